@@ -1,0 +1,21 @@
+"""A token count that needs no tokenizer and errs on the high side."""
+
+import math
+import re
+
+CHARS_PER_TOKEN = 4
+
+_DIGIT = re.compile(r"[0-9]")
+
+
+def weigh(text: str) -> float:
+    """Unrounded tokens in `text`. The weights of two texts add up to the weight of both together."""
+    # Tokenizers spend about a token on two digits, and half a token on each extra byte of UTF-8.
+    digits = len(_DIGIT.findall(text))
+    extra_bytes = 0 if text.isascii() else len(text.encode("utf-8", "replace")) - len(text)
+    return (len(text) + digits + 2 * extra_bytes) / CHARS_PER_TOKEN
+
+
+def estimate(text: str) -> int:
+    """About how many tokens a language model needs for `text`: never fewer than one per four characters."""
+    return math.ceil(weigh(text))
