@@ -1,0 +1,95 @@
+"""The observation line: `- [decision|c=0.95|i=0.90] 10:24 user: We chose SQLite. ^3f9a1c0b77de-41c2`.
+
+The time, the role and the closing Obsidian block id are optional. The id is that of the raw turn,
+then a checksum of the line as it was generated, so a line that a person edited can be told apart.
+"""
+
+import hashlib
+import re
+from dataclasses import dataclass, replace
+
+TYPES = ("decision", "preference", "fact", "commitment", "milestone", "lesson", "relationship", "project")
+TODO = "todo"
+PERMANENT = 0.8
+TURN_ID_LENGTH = 12
+
+_SCORE = r"(\d+(?:[.,]\d*)?|\.\d+)"
+_HEAD = re.compile(
+    rf"\ufeff?[ \t]*[-*+][ \t]+\[([\w-]+) *\| *c *= *{_SCORE} *\| *i *= *{_SCORE} *\][ \t]*"
+    r"(?:(\d\d?:\d\d) (?=\w+: ))?(?:(user|assistant|system|tool): )?",
+    re.IGNORECASE,
+)
+_BLOCK_ID = re.compile(rf" \^([0-9a-f]{{{TURN_ID_LENGTH}}}-[0-9a-f]{{4}})$")
+_WIKILINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]")
+# What Obsidian would take for a link, an embed, a comment or HTML; code spans are left as they are.
+_MARKUP = re.compile(r"(`[^`]*`)|(?<!\\)((?<=!)\[|(?<=%)%|(?<=~)~|<(?=[A-Za-z!/]))")
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    """One remembered statement. `id` is empty on a line that a person or the original tool wrote."""
+
+    type: str
+    confidence: float
+    importance: float
+    content: str
+    time: str = ""
+    role: str = ""
+    id: str = ""
+
+    def __str__(self) -> str:
+        speaker = f"{self.time} {self.role}: ".lstrip() if self.role else ""
+        anchor = f" ^{self.id}" if self.id else ""
+        return (
+            f"- [{self.type}|c={self.confidence:.2f}|i={self.importance:.2f}] {speaker}{self.content}{anchor}"
+        )
+
+    @property
+    def turn(self) -> str:
+        """The `id` of the record in `ledger/raw/` that this came from."""
+        return self.id[:TURN_ID_LENGTH]
+
+    @property
+    def plain(self) -> str:
+        """The content with each wikilink replaced by the words it shows."""
+        return _WIKILINK.sub(r"\1", self.content)
+
+    @property
+    def is_generated(self) -> bool:
+        """Whether the line is still as the observer wrote it, links aside."""
+        return bool(self.id) and self.id == self.signed(self.turn).id
+
+    def signed(self, turn: str) -> "Observation":
+        """Return this observation with the id that ties it to a raw turn."""
+        generated = f"{self.type}|{self.confidence:.2f}|{self.importance:.2f}|{self.plain}"
+        return replace(self, id=f"{turn}-{hashlib.sha256(generated.encode()).hexdigest()[:4]}")
+
+
+def parse(line: str) -> Observation | None:
+    """Read one line, of any type; None when it is not an observation."""
+    head = _HEAD.match(line)
+    if head is None:
+        return None
+    kind, confidence, importance, time, role = head.groups("")
+    content = line[head.end() :].rstrip()
+    if time and not role:
+        content, time = f"{time} {content}", ""
+    anchor = _BLOCK_ID.search(content)
+    return Observation(
+        type=kind.lower(),
+        confidence=_score(confidence),
+        importance=_score(importance),
+        content=content[: anchor.start()] if anchor else content,
+        time=time,
+        role=role.lower(),
+        id=anchor[1] if anchor else "",
+    )
+
+
+def inert(text: str) -> str:
+    """Make said words safe as a line's content: one line that embeds, hides and strikes nothing."""
+    return _MARKUP.sub(lambda match: match[1] or f"\\{match[2]}", " ".join(text.split()))
+
+
+def _score(text: str) -> float:
+    return min(1.0, float(text.replace(",", ".")))

@@ -1,0 +1,135 @@
+"""Remove secrets from text before it is stored or sent anywhere.
+
+Every rule names words that must occur for it to match, so ordinary prose costs a few substring
+searches. Every repetition is bounded or anchored, which keeps the time linear.
+"""
+
+import re
+from typing import NamedTuple
+
+REDACTED = "[REDACTED]"
+
+_REMEMBERED_SECRETS = 256
+
+
+class _Rule(NamedTuple):
+    hints: tuple[str, ...]
+    pattern: re.Pattern[str]
+    # True where the shape alone proves a secret; otherwise the value has to look like one.
+    certain: bool
+
+
+def _rule(hints: str, pattern: str, *, certain: bool = True) -> _Rule:
+    return _Rule(tuple(hints.split()), re.compile(pattern), certain)
+
+
+def _token(hints: str, shape: str) -> _Rule:
+    return _rule(hints, rf"(?<![\w-])(?P<secret>{shape})")
+
+
+_NAME_HINTS = "pass pwd secret token key credential"
+_PASSWORD = r"pass(?:word|wd|phrase|code)|(?<![a-z])pass|(?<=[_.-])pwd"
+_KEY = (
+    r"secret|token|credentials?"
+    r"|(?:api|access|secret|private|account|auth|signing|encryption|licen[sc]e|master)[ _-]?key"
+)
+_QUOTED = r"""(?P<quote>\\?["'`])(?P<secret>[^\n]{1,500}?)(?P=quote)"""
+_BARE = r"""(?P<secret>[^\s"'`=>]\S{0,500}?)(?=[.,;"'`)}\]]{0,4}(?:\s|$)|\\n|&\w+=|",)"""
+_ASSIGNED = r"""(?:\\?["']|\*\*)?[ \t]{0,8}(?::=|=>|[:=])(?:\*\*)?[ \t]{0,8}"""
+_SPOKEN = r"(?: (?:for|to|of|on)(?: [\w.@'-]{1,40}){1,4}?)?(?: is| was|'s| to)(?: now| still| just)?:? "
+
+_RULES = (
+    _rule(
+        "private",
+        r"(?P<secret>-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----"
+        r"(?s:.*?)(?:-----END [A-Z ]{0,40}-----|\Z))",
+    ),
+    _rule("://", r"://[^\s/:@]{0,200}:(?P<secret>[^\s/]{1,300})@(?=[\w\[])"),
+    _rule("hooks.slack.com", r"hooks\.slack\.com/services/(?P<secret>[\w/]{20,})"),
+    _rule("/api/webhooks/", r"/api/webhooks/\d+/(?P<secret>[\w-]{20,})"),
+    _token("sk-", r"sk-[\w-]{20,}"),
+    _token("k_live_ k_test_ whsec_", r"(?:[sr]k_(?:live|test)|whsec)_\w{16,}"),
+    _token("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", r"(?:gh[pousr]|github_pat)_\w{20,}"),
+    _token("glpat- xox xapp- xai- pypi-", r"(?:glpat|xox[a-z]|xapp|xai|pypi(?=-Ag))-[\w-]{16,}"),
+    _token("hf_ npm_ gsk_ dop_v1_ shpat_", r"(?:hf|npm|gsk|dop_v1|shpat)_[A-Za-z0-9]{28,}"),
+    _token("tskey- age-secret-key-", r"(?:tskey|AGE-SECRET-KEY)-[\w-]{16,}"),
+    _token("akia asia", r"A[KS]IA[0-9A-Z]{16}\b"),
+    _token("aiza ya29. gocspx-", r"AIza[\w-]{30,}|(?:ya29\.|GOCSPX-)[\w-]{20,}"),
+    _token("sg.", r"SG\.[\w-]{16,}\.[\w-]{16,}"),
+    _token("eyj", r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"),
+    _rule(":aa", r"(?<!\d)(?P<secret>\d{8,10}:AA[\w-]{30,})"),
+    _rule("authorization", r"""(?i)authorization\\?["']?: ?\\?["']?[a-z]+ (?P<secret>[\w.~+/=-]{8,})"""),
+    _rule("bearer", r"(?i)\bbearer (?P<secret>[\w.~+/=-]{12,})", certain=False),
+    _rule("cookie:", r"""(?i)\bcookie: (?P<secret>[\w-]{1,80}=[^\n"']{8,})"""),
+    _rule("curl", r"""\s(?:-u|--user)[ =]["']?[^\s:]{1,100}:(?P<secret>[^\s"']{3,})"""),
+    _rule("mysql mariadb", r"""\b(?:mysql\w{0,5}|mariadb) [^\n]{0,200}?(?<= )-p["']?(?P<secret>[^\s"']+)"""),
+    _rule("sshpass", r"""\bsshpass -p ?["']?(?P<secret>[^\s"']+)"""),
+    _rule("identified password", rf"(?i:identified by|with password) {_QUOTED}"),
+    _rule("--", rf"--[\w-]{{0,20}}(?:password|token|secret|api-key) (?!-)[\"']?{_BARE}", certain=False),
+    _rule(_NAME_HINTS, rf"(?i:{_PASSWORD}|{_KEY})(?:{_ASSIGNED}|{_SPOKEN}){_QUOTED}"),
+    _rule(_NAME_HINTS, rf"(?:(?i:{_PASSWORD})|(?:SECRET|TOKEN|_KEY)(?:_BASE)?)={_BARE}"),
+    _rule("pass", rf"(?im:password|passwd|passphrase): {_BARE}(?=[ \t]*(?:\r?\n|$))"),
+    _rule(_NAME_HINTS, rf"(?i:{_PASSWORD}|{_KEY})(?:{_ASSIGNED}|{_SPOKEN}){_BARE}", certain=False),
+    _rule("password", rf"(?i:password) {_BARE}", certain=False),
+    _rule("pin passcode", rf"(?i:\bpin(?: code| number)?|passcode)(?:: ?|{_SPOKEN})(?P<secret>\d{{4,8}})\b"),
+)
+
+_STANDS_FOR_A_SECRET = re.compile(
+    r"\[REDACTED|\$[{(]|\$[A-Z_]+$|\{\{|<[\w -]+>$|\*+$|(?:str|string|None|null)$"
+)
+_CODE_OR_PATH = re.compile(r"[A-Za-z_.]+[(\[]|[A-Za-z_]+(?:\.[A-Za-z_]+)+$|[A-Z_]+$|[~.]?/|https?://|\[\[")
+_NOT_A_WORD = re.compile(r"\d|[!@#$%^&*+_]\w|[a-z][A-Z].*[a-z][A-Z]|\w-\w+-\w+-\w")
+
+
+def redact(text: str) -> str:
+    """Return the text with each secret replaced by `[REDACTED]`."""
+    return _redact(text, [])
+
+
+class Redactor:
+    """Redacts a conversation: a value once seen as a secret is also removed where it stands alone."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, None] = {}
+
+    def learn(self, text: str) -> str:
+        """Return `redact(text)`, and remember the secrets that it removed."""
+        found: list[str] = []
+        text = _redact(text, found)
+        for secret in found:
+            # A password such as "postgres" is also an ordinary word, which has to survive elsewhere.
+            if len(secret) <= 200 and _looks_secret(secret):
+                self._known[secret] = None
+        while len(self._known) > _REMEMBERED_SECRETS:
+            del self._known[next(iter(self._known))]
+        return text
+
+    def scrub(self, text: str) -> str:
+        """Remove the remembered secrets from the text."""
+        for secret in self._known:
+            text = text.replace(secret, REDACTED)
+        return text
+
+
+def _redact(text: str, found: list[str]) -> str:
+    lowered = text.lower()
+    for rule in _RULES:
+        if any(hint in lowered for hint in rule.hints):
+            text = _apply(rule, text, found)
+    return text
+
+
+def _apply(rule: _Rule, text: str, found: list[str]) -> str:
+    def replace(match: re.Match[str]) -> str:
+        secret = match["secret"]
+        if _STANDS_FOR_A_SECRET.match(secret) or not (rule.certain or _looks_secret(secret)):
+            return match[0]
+        found.append(secret)
+        start, end = match.span("secret")
+        return text[match.start() : start] + REDACTED + text[end : match.end()]
+
+    return rule.pattern.sub(replace, text)
+
+
+def _looks_secret(value: str) -> bool:
+    return len(value) >= 6 and not _CODE_OR_PATH.match(value) and bool(_NOT_A_WORD.search(value))

@@ -1,0 +1,90 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from clawvault.text.redact import REDACTED, Redactor, redact
+
+FILL = "a1B2c3D4e5" * 4
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "DB_PASSWORD={} ./migrate",
+        "export STRIPE_SECRET_KEY='{}'",
+        "postgres://app:{}@db.internal:5432/app",
+        "redis://:{}@cache",
+        '{{"password": "{}", "user": "app"}}',
+        '{{\\"apiKey\\":\\"{}\\"}}',
+        "password: {}",
+        "**Password:** {}",
+        "the wifi password is {}.",
+        "my password for the staging box is {}, keep it safe",
+        "I changed the admin password to {}",
+        "log in with password {} please",
+        "my api key is {}",
+        "curl -u admin:{} https://example.com",
+        "curl -H 'Authorization: Bearer {}' https://example.com",
+        "https://example.com/hook?token={}&page=2",
+        "mysql -u root -p{} shop",
+        "tool --password {} --verbose",
+        "CREATE USER app WITH PASSWORD '{}';",
+    ],
+)
+def test_a_named_secret_is_removed_and_the_rest_is_kept(template):
+    assert redact(template.format("made-up-4471")) == template.format(REDACTED)
+
+
+@pytest.mark.parametrize(
+    "prefix",
+    [
+        "sk-ant-api03-",
+        "sk-proj-",
+        "ghp_",
+        "github_pat_",
+        "hf_",
+        "AIza",
+        "xoxb-",
+        "glpat-",
+        "sk_live_",
+        "npm_",
+    ],
+)
+def test_a_vendor_key_is_known_by_its_shape(prefix):
+    assert redact(f"try {prefix}{FILL} instead") == f"try {REDACTED} instead"
+
+
+def test_a_private_key_is_removed_even_when_cut_short():
+    key = f"-----BEGIN OPENSSH PRIVATE KEY-----\n{FILL}\n"
+    assert redact(f"a {key}-----END OPENSSH PRIVATE KEY----- b") == f"a {REDACTED} b"
+    assert redact(f"a {key}") == f"a {REDACTED}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The password is stored in the team vault.",
+        "The token budget is 1000 and max_tokens=4096.",
+        "The secret is patience.",
+        "password = os.environ['DB_PASSWORD']",
+        "PASSWORD=$DB_PASSWORD",
+        "def login(password: str):",
+        "See https://example.com:8080/a@b and commit 3f9a1c0b77de41c23f9a1c0b77de41c23f9a1c0b.",
+        "A task-based-approach-to-everything-here passes: 12 tests",
+    ],
+)
+def test_talk_about_secrets_is_left_alone(text):
+    assert redact(text) == text
+
+
+def test_a_secret_once_seen_is_removed_where_it_stands_alone():
+    redactor = Redactor()
+    redactor.learn("DB_PASSWORD=made-up-4471 PGPASSWORD=postgres")
+    assert redactor.scrub("made-up-4471 fails on postgres") == f"{REDACTED} fails on postgres"
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.lists(st.sampled_from(["password", "=", ": ", '"', " is ", "x9y8z7w6", "://a:", "@h", " ", "\n"])))
+def test_redacting_twice_is_redacting_once(parts):
+    once = redact("".join(parts))
+    assert redact(once).count("x9y8z7w6") == once.count("x9y8z7w6")
