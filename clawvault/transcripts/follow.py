@@ -1,0 +1,126 @@
+"""Read what a growing transcript has gained since last time.
+
+A cursor records how far the reading got and a digest of everything up to there, so a rewrite is noticed
+wherever it falls. Turns keep their ids through a rewrite; the caller drops those it has seen.
+"""
+
+import hashlib
+import io
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from datetime import tzinfo
+from pathlib import Path
+from typing import IO
+
+from clawvault.transcripts import formats, mail, openclaw_database, plain, reader
+from clawvault.transcripts.database import MAGIC, open_read_only
+from clawvault.transcripts.reading import Reading
+from clawvault.transcripts.records import parse_record
+from clawvault.transcripts.sessions import Session
+from clawvault.transcripts.turn import Turn, content_id
+
+_CURSOR = re.compile(r"1:(\d{1,18}):([0-9a-f]+)")
+_UNFINISHED = "unfinished last lines (read once they are complete)"
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    turns: list[Turn]
+    cursor: str
+    rewritten: bool
+    skipped: Counter[str]
+    new_bytes: int
+
+
+def read_new(
+    source: Path | Session, cursor: str | None = None, *, zone: tzinfo | None = None, finished: bool = False
+) -> Batch:
+    """The turns after `cursor`, or all of them when it is None or no longer fits.
+
+    `finished` says that nobody is writing, so a last line of text counts without its line end.
+    """
+    mark = _CURSOR.fullmatch(cursor or "")
+    position, digest = (int(mark[1]), mark[2]) if mark else (0, "")
+    if isinstance(source, Session) and source.storage == "sqlite":
+        return _from_database(source, position, digest, zone)
+    path = source.path if isinstance(source, Session) else source
+    reading = Reading(reader.session_name(path), zone, Counter(), str(path))
+    with reader.explained(path):
+        if path.is_file():
+            with path.open("rb") as stream:
+                if not stream.read(len(MAGIC)).startswith((MAGIC, *reader.ARCHIVE_MAGIC)):
+                    return _from_file(stream, position, digest, reading, finished)
+    # A folder, archive or whole database has no one place to go on from.
+    turns = list(reader.read(path, zone=zone, skipped=reading.skipped))
+    return Batch(turns, "", False, reading.skipped, _text_bytes(turns))
+
+
+def _from_database(session: Session, position: int, digest: str, zone: tzinfo | None) -> Batch:
+    reading = Reading(session.id, zone)
+    with open_read_only(session.path) as database:
+        generation = openclaw_database.generation(database, session.id)
+        live = openclaw_database.live_sequence(database, session.id)
+        rewritten = position > 0 and digest != content_id(generation, live[:position])
+        new = live if rewritten else live[position:]
+        turns = list(openclaw_database.session_turns(database, session.id, new, reading))
+    cursor = f"1:{len(live)}:{content_id(generation, live)}"
+    return Batch(turns, cursor, rewritten, reading.skipped, _text_bytes(turns))
+
+
+def _from_file(stream: IO[bytes], position: int, digest: str, reading: Reading, finished: bool) -> Batch:
+    layout = formats.sniff(stream, reading.label)
+    stream.seek(0)
+    hashed = hashlib.sha256()
+    while chunk := stream.read(min(2**20, position - stream.tell())):
+        hashed.update(chunk)
+    rewritten = position > 0 and hashed.hexdigest() != digest
+    if rewritten:
+        position, hashed = 0, hashlib.sha256()
+    stream.seek(position)
+    added = stream.read()
+    if not _is_complete(added.rpartition(b"\n")[2], layout, finished):
+        reading.skip(_UNFINISHED)
+        added = added[: added.rfind(b"\n") + 1]
+    hashed.update(added)
+    if not added:
+        turns = []
+    elif position == 0 or layout.format in formats.EVENT_LOGS:
+        turns = list(formats.stream_turns(io.BytesIO(added), layout, reading))
+    else:
+        stream.seek(0)
+        turns = _added_turns(stream.read(position), added, layout, reading)
+    cursor = f"1:{position + len(added)}:{hashed.hexdigest()}"
+    return Batch(turns, cursor, rewritten, reading.skipped, len(added))
+
+
+def _is_complete(last_line: bytes, layout: formats.Layout, finished: bool) -> bool:
+    """Whether what follows the last line end can be taken as it is."""
+    if not last_line.strip() or layout.is_document or layout.format == mail.SOURCE:
+        return True
+    if layout.format == plain.TEXT_SOURCE:
+        return finished or last_line.endswith(tuple(mark.encode() for mark in ".!?。"))
+    return parse_record(last_line) is not None
+
+
+def _added_turns(old: bytes, added: bytes, layout: formats.Layout, reading: Reading) -> list[Turn]:
+    """For formats without ids, where a turn's id depends on what came before it."""
+    earlier = replace(reading, skipped=Counter())
+    before = list(formats.stream_turns(io.BytesIO(old), layout, earlier))
+    known = {turn.id for turn in before}
+    every = formats.stream_turns(io.BytesIO(old + added), layout, reading)
+    turns = [turn for turn in every if turn.id not in known]
+    reading.skipped -= earlier.skipped
+    # Lines without a label continue the last turn, whose beginning has been seen.
+    if (
+        layout.format == plain.TEXT_SOURCE
+        and before
+        and turns
+        and not plain.starts_with_label(added.decode())
+    ):
+        turns[0] = replace(turns[0], text=turns[0].text.removeprefix(before[-1].text).strip())
+    return turns
+
+
+def _text_bytes(turns: list[Turn]) -> int:
+    return sum(len(turn.text.encode()) for turn in turns)

@@ -1,0 +1,115 @@
+"""OpenCode's sessions: the JSON of `opencode export`, its SQLite database, and its older storage folder."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from clawvault.transcripts.database import tables
+from clawvault.transcripts.reading import (
+    ABANDONED,
+    HOST_TEXT,
+    SUBAGENT,
+    UNREADABLE,
+    Part,
+    Reading,
+    Record,
+    as_record,
+    as_records,
+    as_text,
+    tool_call,
+)
+from clawvault.transcripts.records import parse_record
+from clawvault.transcripts.turn import Role, Turn, content_id
+
+SOURCE = "opencode"
+
+_Message = tuple[Record, list[Record]]
+
+
+def turns(export: Record, reading: Reading) -> Iterator[Turn]:
+    messages = (
+        (as_record(message.get("info")), as_records(message.get("parts")))
+        for message in as_records(export.get("messages"))
+    )
+    return _session_turns(as_record(export.get("info")), messages, reading)
+
+
+def recognises(database: sqlite3.Connection) -> bool:
+    return {"session", "message", "part"} <= tables(database)
+
+
+def database_turns(database: sqlite3.Connection, reading: Reading) -> Iterator[Turn]:
+    def rows(query: str, owner: str) -> Iterator[Record]:
+        for row_id, data in database.execute(query, (owner,)):
+            if (record := parse_record(data or "")) is None:
+                reading.skip(UNREADABLE)
+            else:
+                yield {**record, "id": row_id}
+
+    for row in database.execute("SELECT id, parent_id, revert FROM session ORDER BY time_created"):
+        info = {"id": row["id"], "parentID": row["parent_id"], "revert": parse_record(row["revert"] or "")}
+        query = "SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id"
+        messages = (
+            (message, list(rows("SELECT id, data FROM part WHERE message_id = ? ORDER BY id", message["id"])))
+            for message in rows(query, row["id"])
+        )
+        yield from _session_turns(info, messages, reading)
+
+
+def is_storage(folder: Path) -> bool:
+    return all((folder / name).is_dir() for name in ("session", "message", "part"))
+
+
+def storage_turns(storage: Path, reading: Reading) -> Iterator[Turn]:
+    """The layout before the database: a JSON file for each session, message and part, named by its id."""
+
+    def files(folder: Path, pattern: str = "*.json") -> Iterator[Record]:
+        for path in sorted(folder.glob(pattern)):
+            if (record := parse_record(path.read_bytes())) is None:
+                reading.skip(UNREADABLE)
+            else:
+                yield {**record, "id": path.stem}
+
+    for info in files(storage / "session", "*/*.json"):
+        messages = (
+            (message, list(files(storage / "part" / message["id"])))
+            for message in files(storage / "message" / info["id"])
+        )
+        yield from _session_turns(info, messages, reading)
+
+
+def _session_turns(info: Record, messages: Iterable[_Message], reading: Reading) -> Iterator[Turn]:
+    session = as_text(info.get("id")) or reading.name
+    # After an undo the messages stay stored until the next prompt; `revert` names the first of them.
+    first_undone = as_record(info.get("revert")).get("messageID")
+    undone = False
+    for message, parts in messages:
+        undone = undone or (first_undone is not None and message.get("id") == first_undone)
+        if info.get("parentID"):
+            reading.skip(SUBAGENT)
+        elif undone:
+            reading.skip(ABANDONED)
+        elif message.get("summary") is True:
+            reading.skip(HOST_TEXT)
+        else:
+            yield from _message_turns(message, parts, session, reading)
+
+
+def _message_turns(message: Record, parts: list[Record], session: str, reading: Reading) -> Iterator[Turn]:
+    role: Role = "user" if message.get("role") == "user" else "assistant"
+    time = reading.time(as_record(message.get("time")).get("created"))
+    for part in parts:
+        pieces: list[Part]
+        if part.get("synthetic") or part.get("ignored"):
+            reading.skip(HOST_TEXT)
+            continue
+        if part.get("type") == "text":
+            pieces = [(role, as_text(part.get("text")))]
+        elif part.get("type") == "tool":
+            state = as_record(part.get("state"))
+            result = as_text(state.get("output") or state.get("error"))
+            pieces = [tool_call(part.get("tool"), state.get("input")), ("tool_result", result)]
+        else:
+            continue
+        part_id = as_text(part.get("id")) or content_id(session, time, pieces)
+        yield from reading.turns(part_id, pieces, time=time, session=session, source=SOURCE)

@@ -1,0 +1,168 @@
+"""Find the sessions that OpenClaw and Claude Code keep on this machine."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal
+
+from clawvault.errors import InvalidInput, NotFound, VaultError
+from clawvault.transcripts import claude_code, formats, openclaw, openclaw_database
+from clawvault.transcripts.database import open_read_only
+from clawvault.transcripts.reader import explained, session_name
+from clawvault.transcripts.reading import as_record, as_text
+from clawvault.transcripts.records import parse_record
+
+_DATABASE_NAME = "openclaw-agent.sqlite"
+# Claude Code cuts a longer folder name here and adds a hash.
+_PROJECT_NAME_LENGTH = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Session:
+    """A host's transcript. `agent` is OpenClaw's agent id, or Claude Code's name for the project."""
+
+    host: str
+    agent: str
+    id: str
+    key: str
+    path: Path
+    storage: Literal["jsonl", "sqlite"]
+    updated: datetime
+
+
+def list_sessions(
+    *,
+    agent: str | None = None,
+    host: str | None = None,
+    folder: Path | None = None,
+    cwd: Path | None = None,
+    problems: list[str] | None = None,
+) -> list[Session]:
+    """Newest first. `folder` replaces the usual places; `cwd` keeps one project of Claude Code's.
+
+    A database that cannot be read is named in `problems`, and does not hide the other agents' sessions.
+    """
+    problems = [] if problems is None else problems
+    if folder is not None:
+        if not folder.is_dir():
+            raise NotFound(f"{folder} is not a folder.", hint="Give the folder that holds the session files.")
+        name = folder.resolve().parent.name if folder.name in ("sessions", "agent") else folder.resolve().name
+        found = [*_in_folder(folder, None, agent or name, problems)]
+    else:
+        found = [
+            session
+            for place_host, place_agent, place in _places(cwd)
+            if host in (None, place_host) and (agent is None or agent.lower() == place_agent.lower())
+            for session in _in_folder(place, place_host, place_agent, problems)
+        ]
+    # OpenClaw's migration can leave a session in both forms, and only the database is kept up.
+    migrated = {(session.agent, session.id) for session in found if session.storage == "sqlite"}
+    found = [each for each in found if each.storage == "sqlite" or (each.agent, each.id) not in migrated]
+    return sorted(found, key=lambda session: session.updated, reverse=True)
+
+
+def find_session(
+    key: str | None,
+    *,
+    agent: str | None = None,
+    host: str | None = None,
+    folder: Path | None = None,
+    cwd: Path | None = None,
+) -> Session:
+    """The newest session with this key, id or start of an id. None asks for the newest of all."""
+    problems: list[str] = []
+    sessions = list_sessions(agent=agent, host=host, folder=folder, cwd=cwd, problems=problems)
+    for session in sessions:
+        if key is None or key.lower() in (session.id.lower(), session.key.lower()):
+            return session
+    close = [each for each in sessions if key and (each.id.startswith(key) or each.key.endswith(f":{key}"))]
+    if len(keys := sorted({session.key for session in close})) > 1:
+        raise InvalidInput(f"{key!r} matches several sessions.", hint=f"Use one of {', '.join(keys[:5])}.")
+    if close:
+        return close[0]
+    wanted = f"no session {key!r}" if key else "no OpenClaw or Claude Code session"
+    raise NotFound(
+        " ".join([f"Found {wanted}{f' of the agent {agent!r}' if agent else ''}.", *problems]),
+        hint="List the sessions with `vault repair-session --list`.",
+    )
+
+
+def file_session(path: Path) -> Session:
+    """The session that a JSON Lines file holds."""
+    with explained(path), path.open("rb") as stream:
+        host = formats.sniff(stream, str(path)).format
+        name = session_name(path)
+        return Session(host, "", name, name, path, "jsonl", _modified(path))
+
+
+def openclaw_home() -> Path:
+    if state := os.environ.get("OPENCLAW_STATE_DIR"):
+        return Path(state).expanduser()
+    profile = os.environ.get("OPENCLAW_PROFILE") or "default"
+    home = Path(os.environ.get("OPENCLAW_HOME") or "~").expanduser()
+    return home / (".openclaw" if profile == "default" else f".openclaw-{profile}")
+
+
+def default_inputs(source: str) -> list[Path]:
+    """Where a product keeps its own sessions, as far as those places exist."""
+    if source == "opencode":
+        data = Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share").expanduser() / "opencode"
+        return [path for path in (data / "opencode.db", data / "storage") if path.exists()][:1]
+    places = (place for host, _, place in _places(None) if host == source)
+    return [
+        place / _DATABASE_NAME if (place / _DATABASE_NAME).exists() else place
+        for place in places
+        if place.is_dir() and (place.name != "agent" or (place / _DATABASE_NAME).exists())
+    ]
+
+
+def _places(cwd: Path | None) -> Iterator[tuple[str, str, Path]]:
+    """Each folder that may hold sessions, with its host and agent."""
+    for agent in sorted((openclaw_home() / "agents").glob("*")):
+        yield openclaw.SOURCE, agent.name, agent / "agent"
+        yield openclaw.SOURCE, agent.name, agent / "sessions"
+    wanted = cwd and re.sub(r"[^A-Za-z0-9]", "-", str(cwd.resolve()))[:_PROJECT_NAME_LENGTH]
+    claude_home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
+    for project in sorted((claude_home / "projects").glob("*")):
+        if wanted in (None, project.name[:_PROJECT_NAME_LENGTH]):
+            yield claude_code.SOURCE, project.name, project
+
+
+def _in_folder(folder: Path, host: str | None, agent: str, problems: list[str]) -> Iterator[Session]:
+    keys = _session_keys(folder)
+    for path in [*folder.glob(_DATABASE_NAME), *folder.glob("*.jsonl")]:
+        try:
+            if path.name == _DATABASE_NAME:
+                yield from _in_database(path, agent)
+            elif not path.name.endswith(".trajectory.jsonl") and not path.name.startswith("agent-"):
+                with explained(path):
+                    name = session_name(path)
+                    its_host = host or file_session(path).host
+                    yield Session(its_host, agent, name, keys.get(name, name), path, "jsonl", _modified(path))
+        except VaultError as error:
+            problems.append(str(error))
+
+
+def _in_database(path: Path, agent: str) -> list[Session]:
+    with open_read_only(path) as database:
+        windows = openclaw_database.windows(database) if openclaw_database.recognises(database) else []
+    return [
+        Session(openclaw.SOURCE, agent, id, key, path, "sqlite", datetime.fromtimestamp(updated / 1000, UTC))
+        for id, key, updated in windows
+    ]
+
+
+def _session_keys(folder: Path) -> dict[str, str]:
+    """Before its database, OpenClaw mapped keys to session ids in sessions.json."""
+    try:
+        index = parse_record((folder / "sessions.json").read_bytes()) or {}
+    except OSError:
+        return {}
+    return {as_text(as_record(entry).get("sessionId")): key for key, entry in index.items()}
+
+
+def _modified(path: Path) -> datetime:
+    return datetime.fromtimestamp(path.stat().st_mtime, UTC)
