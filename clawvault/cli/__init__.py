@@ -1,0 +1,1 @@
+"""The command line. It parses, calls `Vault` and formats; the rules are elsewhere."""

@@ -1,0 +1,83 @@
+"""What the commands share: how one is declared, the common options, and reading their input."""
+
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from clawvault import limits
+from clawvault.cli import output
+from clawvault.errors import InvalidInput, LimitExceeded
+from clawvault.text import line_ends
+from clawvault.vault import Vault
+
+VaultOption = Annotated[
+    str | None,
+    typer.Option("--vault", "-v", metavar="PATH", help="The vault; else CLAWVAULT_PATH, or the nearest one upward."),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Show what would change, and change nothing.")]
+AgentOption = Annotated[
+    str | None,
+    typer.Option("--agent", metavar="NAME", help="Who is calling, when agents share a vault; else CLAWVAULT_AGENT."),
+]
+# The original's flags for steering its index. Ours needs no steering, but old scripts still pass them.
+NoIndexOption = Annotated[bool, typer.Option("--no-index", hidden=True)]
+
+opened_vaults: ContextVar[ExitStack] = ContextVar("opened_vaults")
+# The resident process sets this, so that a command run there uses its warm vault.
+vault_provider: ContextVar[Callable[[str | None], Vault] | None] = ContextVar("vault_provider", default=None)
+
+
+def new_app(help: str | None = None, epilog: str | None = None) -> typer.Typer:
+    """The `app` of a command module. A group of subcommands passes its `help` and examples here."""
+    return typer.Typer(
+        help=help,
+        epilog=epilog,
+        add_completion=False,
+        no_args_is_help=help is not None,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
+    )
+
+
+def example(*lines: str) -> str:
+    """An epilog for `--help`."""
+    return "\b\nExample:\n" + "\n".join(f"  {line}" for line in lines)
+
+
+def open_vault(path: str | None, agent: str | None = None) -> Vault:
+    """The vault that a command works on. It is closed when the command ends."""
+    provider = vault_provider.get()
+    if provider is not None and agent is None:
+        return provider(path)
+    vault = opened_vaults.get().enter_context(Vault(path, agent=agent))
+    vault._store.progress = output.long_work("Indexing notes", opened_vaults.get())
+    return vault
+
+
+def comma_list(typed: str | None) -> list[str]:
+    return [item.strip() for item in (typed or "").split(",") if item.strip()]
+
+
+def read_content(content: str | None, file: Path | None, stdin: bool) -> str:
+    """The text given by one of --content, --file and --stdin."""
+    if (content is not None) + (file is not None) + stdin > 1:
+        raise InvalidInput("The text was given in more than one way.", "Use one of --content, --file and --stdin.")
+    if file is None and not stdin:
+        return content or ""
+    with ExitStack() as stack:
+        source = sys.stdin.buffer if file is None else stack.enter_context(file.open("rb"))
+        data = source.read(limits.NOTE_BYTES + 1)
+    name = file or "Standard input"
+    if len(data) > limits.NOTE_BYTES:
+        raise LimitExceeded(f"{name} is over the limit of {limits.NOTE_BYTES >> 20} MB for a note.", "Split it.")
+    try:
+        return line_ends.plain(data.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise InvalidInput(f"{name} is not UTF-8 text.", "Save it as UTF-8.") from None

@@ -1,0 +1,98 @@
+"""The links between notes: keeping them resolved, and reading them."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import apsw
+
+from clawvault.index.database import Database
+from clawvault.text.resolve import name_key, resolve_link, resolve_name
+from clawvault.text.slugs import fold
+
+if TYPE_CHECKING:
+    from clawvault.text.documents import Reference
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    source: str
+    line: int
+    written: str
+    relation: str | None
+    """The property that holds it, or None for a link in the body."""
+    is_bare: bool
+    target: str | None
+    """The path that it opens, which may be an attachment's, or None if it opens nothing."""
+
+
+class Links:
+    """Links out of notes. Those of boards, templates and conflict copies show only in `into(everywhere=True)`."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self) -> list[Edge]:
+        return self._select("role = 'note'")
+
+    def out_of(self, path: str) -> list[Edge]:
+        return self._select("notes.path = ?", (path,))
+
+    def into(self, path: str, *, everywhere: bool = False) -> list[Edge]:
+        return self._select("target = ? AND (? OR role = 'note')", (path, everywhere))
+
+    def by_relation(self, relation: str) -> list[Edge]:
+        return self._select("relation = ? AND role = 'note'", (relation,))
+
+    def broken(self) -> list[Edge]:
+        return self._select("target IS NULL AND NOT is_bare AND role = 'note'")
+
+    def resolve(self, target: str, source: str = "") -> str | None:
+        """The path that `[[target]]` opens from the note at `source`."""
+        return resolve_link(target, source, _candidates(self._database.connection, name_key(target)))
+
+    def _select(self, condition: str, values: Sequence[Any] = ()) -> list[Edge]:
+        rows = self._database.rows(
+            "SELECT notes.path, line, written, relation, is_bare, target FROM links"
+            f" JOIN notes ON notes.key = links.note WHERE {condition} ORDER BY +notes.path, links.rowid",
+            values,
+        )
+        return [
+            Edge(source, line, written, key, bool(bare), target) for source, line, written, key, bare, target in rows
+        ]
+
+
+def add(connection: apsw.Connection, note: int, references: Iterable["Reference"]) -> None:
+    connection.executemany(
+        "INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, NULL)",
+        [(note, link.line, link.target, name_key(link.target), link.key, link.is_bare) for link in references],
+    )
+
+
+def resolve(connection: apsw.Connection, notes: list[int], names: set[str]) -> None:
+    """Resolve the links out of `notes`, and every link that a file with one of `names` could redirect."""
+    rows = connection.execute(
+        "SELECT links.rowid, notes.path, written, name, relation, is_bare, target"
+        " FROM links CROSS JOIN notes ON notes.key = links.note"
+        " WHERE note IN (SELECT value FROM json_each(?)) OR name IN (SELECT value FROM json_each(?))",
+        (json.dumps(notes), json.dumps(list(names))),
+    ).fetchall()
+    candidates = cache(lambda name: _candidates(connection, name))
+    changes = []
+    row: Any
+    for row in rows:
+        link, source, written, name, relation, is_bare, old_target = row
+        if is_bare:
+            target = resolve_name(written, relation, source, candidates(name))
+        else:
+            target = resolve_link(written, source, candidates(name))
+        if target != old_target:
+            changes.append((target, link))
+    connection.executemany("UPDATE links SET target = ? WHERE rowid = ?", changes)
+
+
+def _candidates(connection: apsw.Connection, name: str) -> dict[str, str]:
+    rows = connection.execute("SELECT path FROM files WHERE name = ? ORDER BY path", (name,))
+    return {fold(path): path for (path,) in rows}

@@ -1,0 +1,85 @@
+"""The index of one vault, kept in step with its files."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from clawvault.clock import Clock
+from clawvault.config import user_cache_folder
+from clawvault.errors import Unavailable
+from clawvault.files.atomic import explained
+from clawvault.files.write import Files
+from clawvault.index.database import DAMAGED, Database
+from clawvault.index.links import Links
+from clawvault.index.notes import Notes
+from clawvault.index.refresh import UNSURE, refresh
+from clawvault.model import IGNORE_FILE, Progress
+
+# Gives every file and folder changed since it was last called, or None when it cannot tell.
+ChangeFeed = Callable[[], Iterable[str] | None]
+
+
+class Index:
+    def __init__(self, files: Files, clock: Callable[[], Clock], progress: Progress | None) -> None:
+        self._files = files
+        self._clock = clock
+        self._progress = progress
+        self._in_step = False
+        self.database = Database(self.folder, self.refresh)
+        self.links = Links(self.database)
+        self.feed: ChangeFeed | None = None
+        """Set by a process that watches the vault, to spare each refresh its scan."""
+
+    @property
+    def notes(self) -> Notes:
+        return Notes(self.database, self._clock())
+
+    @property
+    def generation(self) -> str:
+        """Differs whenever any file's content does, whichever process took the change in."""
+        return str(self.database.value("SELECT identity || '-' || generation FROM state"))
+
+    def folder(self) -> Path:
+        """Where derived files go: `.clawvault/cache/`, or the user's cache if the vault is read-only."""
+        try:
+            folder = self._files.private_folder("cache")
+            if os.access(folder, os.W_OK):
+                return folder
+        except Unavailable:
+            pass
+        folder = user_cache_folder() / "vaults" / hashlib.sha256(bytes(self._files.root)).hexdigest()[:16]
+        with explained(f"write to {folder}"):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return folder
+
+    def refresh(self) -> None:
+        """Take in every edit that was finished before this call, whoever made it."""
+        changed = self.feed() if self.feed else None
+        if not self.database.is_current():
+            self.database.close()
+            self._in_step = False
+        paths = None if changed is None or not self._in_step else {*changed, *self._files.written}
+        self._take_in(None if paths is None or IGNORE_FILE in paths else paths)
+
+    def take_in_own_writes(self) -> None:
+        if self._files.written or not self._in_step:
+            self._take_in(set(self._files.written) if self._in_step else None)
+
+    def read_everything_again(self) -> None:
+        """Parse every file anew. Vectors are kept, since they go by content."""
+        if self.database.value("PRAGMA quick_check(1)") != "ok":
+            self.database.discard()
+        with self.database.transaction() as connection:
+            connection.execute("UPDATE files SET signature = ?; UPDATE notes SET hash = x''", (UNSURE,))
+        self._take_in(None)
+
+    def _take_in(self, paths: set[str] | None) -> None:
+        self._in_step = False  # If this fails, the feed's paths are lost and only a scan can catch up.
+        self._files.written.clear()
+        try:
+            refresh(self.database, self._files, paths, self._progress)
+        except DAMAGED:
+            self.database.discard()
+            refresh(self.database, self._files, None, self._progress)
+        self._in_step = True

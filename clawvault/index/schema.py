@@ -1,0 +1,58 @@
+"""The tables for notes and links. `passages` adds those for search. Any change here rebuilds every index."""
+
+SCHEMA = """
+CREATE TABLE state (identity TEXT NOT NULL, generation INTEGER NOT NULL);
+
+-- Every file, attachments too. `signature` is what the scan compares; `name` is what links look up.
+CREATE TABLE files (path TEXT PRIMARY KEY, name TEXT NOT NULL, signature TEXT NOT NULL) WITHOUT ROWID;
+CREATE INDEX files_by_name ON files (name);
+
+CREATE TABLE notes (
+    key INTEGER PRIMARY KEY AUTOINCREMENT,
+    path TEXT NOT NULL UNIQUE,
+    hash BLOB NOT NULL,
+    role TEXT NOT NULL,
+    type TEXT NOT NULL,
+    title TEXT NOT NULL,
+    title_key TEXT NOT NULL,
+    moment TEXT NOT NULL,    -- ISO date or time; that of the last change when `dated` is 0
+    dated INTEGER NOT NULL,
+    modified REAL NOT NULL,
+    status TEXT,             -- status, priority, due and expires are in clean form
+    priority INTEGER,        -- 0 is critical; a task without one counts as medium
+    due TEXT,
+    expires TEXT,
+    problem TEXT
+);
+CREATE INDEX notes_by_type ON notes (type, moment);
+CREATE INDEX notes_by_status ON notes (type, status, priority, due) WHERE status IS NOT NULL;
+CREATE INDEX notes_by_title ON notes (title_key);
+CREATE INDEX notes_by_expiry ON notes (expires) WHERE expires IS NOT NULL;
+CREATE INDEX notes_with_problems ON notes (path) WHERE problem IS NOT NULL;
+
+CREATE TABLE contents (
+    note INTEGER PRIMARY KEY,
+    tags TEXT NOT NULL,        -- JSON
+    properties TEXT NOT NULL,  -- JSON
+    body_hash BLOB NOT NULL,   -- of the words of the body, whatever their spacing and letter case
+    body TEXT NOT NULL
+);
+CREATE INDEX contents_by_body ON contents (body_hash);
+
+CREATE TABLE tags (tag TEXT NOT NULL, note INTEGER NOT NULL, PRIMARY KEY (tag, note)) WITHOUT ROWID;
+CREATE INDEX tags_by_note ON tags (note);
+
+CREATE TABLE links (
+    note INTEGER NOT NULL,
+    line INTEGER NOT NULL,
+    written TEXT NOT NULL,
+    name TEXT NOT NULL,
+    relation TEXT,           -- the property that holds it; NULL in the body
+    is_bare INTEGER NOT NULL,
+    target TEXT              -- the path it opens; NULL when there is none
+);
+CREATE INDEX links_by_note ON links (note);
+CREATE INDEX links_by_name ON links (name);
+CREATE INDEX links_by_target ON links (target);
+CREATE INDEX links_by_relation ON links (relation) WHERE relation IS NOT NULL;
+"""

@@ -1,0 +1,9 @@
+"""The stated limits on notes and queries. docs/limits.md lists them for users."""
+
+NOTE_BYTES = 10 * 1024 * 1024
+HEADER_CHARS = 256 * 1024
+YAML_DEPTH = 32
+# Counted with every alias expanded, so that a few lines cannot stand for gigabytes.
+YAML_VALUES = 50_000
+QUERY_CHARS = 100_000
+LOCK_SECONDS = 60

@@ -1,0 +1,39 @@
+"""Making a folder a vault."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from clawvault.clock import Clock
+from clawvault.errors import InvalidInput
+from clawvault.files.atomic import explained
+from clawvault.files.write import Files
+from clawvault.model import MARKER_FILE
+from clawvault.settings.core import DEFAULT_CATEGORIES
+from clawvault.text.slugs import folder_name
+
+# The original's format version, which ours keeps.
+FORMAT_VERSION = "1.0.0"
+
+
+def create_vault(path: str | os.PathLike[str], *, name: str | None, categories: Sequence[str] | None) -> Path:
+    """Adds the settings file and the category folders, and touches nothing that is there."""
+    root = Path(os.path.expanduser(path)).resolve()
+    if root.exists() and not root.is_dir():
+        raise InvalidInput(f"{root} is a file.", "Give a folder.")
+    if (root / MARKER_FILE).is_file():
+        return root
+    folders = [folder_name(category) for category in (DEFAULT_CATEGORIES if categories is None else categories)]
+    files = Files(root)
+    with explained(f"create {root}"):
+        root.mkdir(parents=True, exist_ok=True)
+        present = {entry.name.lower() for entry in root.iterdir()}
+        for folder in folders:
+            if folder.lower() not in present:
+                files.place(folder).mkdir(parents=True, exist_ok=True)
+    with files.lock():
+        if not files.exists(MARKER_FILE):
+            created = Clock().stamp()
+            values = {"name": name or root.name, "version": FORMAT_VERSION, "created": created}
+            files.write_json(MARKER_FILE, {**values, "lastUpdated": created, "categories": folders})
+    return root

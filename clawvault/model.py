@@ -1,0 +1,70 @@
+"""What a note is, and the names that every layer shares."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any
+
+MARKER_FILE = ".clawvault.json"
+STATE_FOLDER = ".clawvault"
+IGNORE_FILE = ".clawvaultignore"
+
+TYPE_OF_FOLDER = {
+    "backlog": "backlog",
+    "commitments": "commitment",
+    "decisions": "decision",
+    "facts": "fact",
+    "feelings": "feeling",
+    "goals": "goal",
+    "handoffs": "handoff",
+    "lessons": "lesson",
+    "patterns": "pattern",
+    "people": "person",
+    "preferences": "preference",
+    "projects": "project",
+    "rules": "rule",
+    "skills": "skill",
+    "tasks": "task",
+}
+FOLDER_OF_TYPE = {kind: folder for folder, kind in TYPE_OF_FOLDER.items()}
+
+PRIORITIES = ("critical", "high", "medium", "low")
+
+# Called with the work done so far and the total, which is None when it is not known.
+Progress = Callable[[int, int | None], None]
+
+
+def note_id(path: str) -> str:
+    return path[:-3] if path[-3:].lower() == ".md" else path
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """A markdown file of the vault, as it was last read."""
+
+    path: str
+    """From the vault's root, with `/`, exactly as on disk."""
+    title: str
+    type: str
+    date: date
+    """From its properties or file name, or else the day it last changed."""
+    modified: datetime
+    tags: tuple[str, ...]
+    frontmatter: dict[str, Any] = field(repr=False)
+    content: str = field(repr=False)
+    problem: str | None = None
+    """Why the file could not be read in full, if it could not."""
+
+    @property
+    def id(self) -> str:
+        return note_id(self.path)
+
+    @property
+    def slug(self) -> str:
+        return self.id.rpartition("/")[2]
+
+    @property
+    def category(self) -> str:
+        """Its top folder, or `root`."""
+        folder, slash, _ = self.path.partition("/")
+        return folder if slash else "root"

@@ -1,0 +1,113 @@
+"""What every service works on: one vault's settings, clock, files and index."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from clawvault.clock import Clock, system_time
+from clawvault.config import Config, user_config_file
+from clawvault.errors import Conflict, NotFound
+from clawvault.files import paths
+from clawvault.files.write import Files
+from clawvault.model import MARKER_FILE, Note, Progress
+from clawvault.settings.core import TIMEZONE
+
+if TYPE_CHECKING:
+    from clawvault.index.live import Index
+
+DEFAULT_AGENT = "default"
+
+
+class Store:
+    def __init__(self, root: Path, *, agent: str | None = None, now: Callable[[], datetime] | None = None) -> None:
+        self.root = root
+        self.files = Files(root)
+        self._agent = agent
+        self._now = now or system_time
+        self._config: tuple[object, Config] | None = None
+        self._snapshots = 0
+        self.progress: Progress | None = None
+        """Told how a long refresh of the index is going. Set it before the first read."""
+
+    @property
+    def agent(self) -> str:
+        """Who is calling, among the agents that share the vault."""
+        return self._agent or os.environ.get("CLAWVAULT_AGENT") or DEFAULT_AGENT
+
+    @property
+    def config(self) -> Config:
+        """The settings as they are on disk now."""
+        version = (_version_of(self.root / MARKER_FILE), _version_of(user_config_file()))
+        if self._config is None or self._config[0] != version:
+            self._config = (version, Config.load(self.root))
+        return self._config[1]
+
+    @property
+    def clock(self) -> Clock:
+        if zone := self.config.get(TIMEZONE):
+            from zoneinfo import ZoneInfo
+
+            return Clock(ZoneInfo(zone), self._now)
+        return Clock(None, self._now)
+
+    @cached_property
+    def index(self) -> "Index":
+        """The index as it stands. A read wants `fresh`."""
+        from clawvault.index.live import Index
+
+        return Index(self.files, lambda: self.clock, self.progress)
+
+    def fresh(self) -> "Index":
+        """The index, holding every edit finished before this call."""
+        if self._snapshots:
+            self.index.take_in_own_writes()
+        else:
+            self.index.refresh()
+        return self.index
+
+    @contextmanager
+    def snapshot(self) -> Iterator["Index"]:
+        """Scan once for a call that reads several times: inside, `fresh` takes in only our own writes."""
+        index = self.fresh()
+        self._snapshots += 1
+        try:
+            yield index
+        finally:
+            self._snapshots -= 1
+
+    def find(self, name: str) -> Note:
+        """The note that a user means by an id, a path, a link, a file name or a title."""
+        from clawvault.text.values import unlink
+
+        typed = unlink(name)
+        if os.path.isabs(typed) or ".." in typed.split("/"):
+            typed = paths.relative(self.root, typed)
+        typed = typed.removeprefix("./")
+        index = self.fresh()
+        notes = index.notes
+        if note := notes.get(typed + ".md") or notes.get(typed):
+            return note
+        linked = index.links.resolve(typed) if "/" in typed else None
+        candidates = notes.many([linked]) if linked else notes.named(typed)
+        if len(candidates) > 1:
+            listed = ", ".join(note.id for note in candidates[:10])
+            raise Conflict(f"{name!r} fits several notes: {listed}.", "Give one of those ids.")
+        if not candidates:
+            raise NotFound(f"There is no note {name!r}.", "Look for its id with `vault search` or `vault list`.")
+        return candidates[0]
+
+    def close(self) -> None:
+        if "index" in vars(self):
+            self.index.database.close()
+
+
+def _version_of(file: Path) -> tuple[object, ...]:
+    try:
+        status = file.stat()
+    except OSError:
+        return ()
+    return file, status.st_ino, status.st_mtime_ns, status.st_size

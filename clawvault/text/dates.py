@@ -1,0 +1,127 @@
+"""Dates as people write them, in notes and on the command line."""
+
+import re
+from datetime import date, datetime, timedelta
+
+from clawvault.clock import Clock, timestamp
+from clawvault.errors import InvalidInput
+
+_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.年] ?(\d{1,2})[-/.月] ?(\d{1,2})(?!\d)")
+_YEAR_LAST = re.compile(r"(\d{1,2})[-/.](\d{1,2})[-/.](\d{4}|\d{2})(?!\d)")
+_DAY_MONTH = re.compile(r"(\d{1,2})(?:st|nd|rd|th|\.)?[ -]([a-z]{3,9})\.?,?[ -](\d{4})")
+_MONTH_DAY = re.compile(r"([a-z]{3,9})\.? (\d{1,2})(?:st|nd|rd|th)?,? (\d{4})")
+_VALID_FORMS = "Use 2027-03-04, or words such as today, friday, next week or in 3 days."
+
+
+def stored_moment(value: str | None) -> str | None:
+    """A property's date or time in ISO form, or None if it is no date or could be either of two."""
+    typed = (value or "").strip().strip("[]")
+    try:
+        moment = datetime.fromisoformat(typed)
+    except ValueError:
+        day = _spelled_date(typed.lower())
+        return day.isoformat() if day else None
+    if not 1971 <= moment.year <= 9998:  # Not every system can convert zones outside these years.
+        return moment.date().isoformat()
+    if len(typed) <= len("2027-03-04"):
+        return moment.date().isoformat()
+    return timestamp(moment) if moment.tzinfo else moment.isoformat(timespec="seconds")
+
+
+def date_in_path(path: str) -> str | None:
+    """The date in `daily/2027-03-04.md` or `2027/03/04.md`."""
+    match = _YEAR_FIRST.search(path)
+    day = _valid_date(*match.groups()) if match else None
+    return day.isoformat() if day else None
+
+
+def parse_day(typed: str | date, clock: Clock, *, future: bool = True) -> date:
+    """The day that a user means. A bare weekday or month is the coming one, or with `future` off the last."""
+    if isinstance(typed, date):
+        return clock.local(typed).date() if isinstance(typed, datetime) else typed
+    if stored := stored_moment(typed):
+        return clock.day_of(stored)
+    words = " ".join(typed.lower().split())
+    return _relative_day(words, clock.today(), future) or _parse_words(words, clock, future).date()
+
+
+def parse_moment(typed: str | date, clock: Clock, *, future: bool = True) -> datetime:
+    """The time that a user means. A day without a time stands for the end of that day."""
+    if isinstance(typed, datetime):
+        return clock.local(typed)
+    if isinstance(typed, str):
+        stored = stored_moment(typed)
+        if stored and "T" in stored:
+            return clock.local(datetime.fromisoformat(stored))
+        if not stored and re.search(r"hour|minute|second|\d:\d|\d ?[ap]m\b|\d ?(?:h|min)\b", typed.lower()):
+            return clock.local(_parse_words(typed, clock, future))
+    day = parse_day(typed, clock, future=future)
+    return clock.end_of(min(max(day, date(1971, 1, 1)), date(2999, 12, 31)))
+
+
+def _relative_day(words: str, today: date, future: bool) -> date | None:
+    if words in ("yesterday", "today", "tomorrow"):
+        return today + timedelta(days=("yesterday", "today", "tomorrow").index(words) - 1)
+    if words in ("end of month", "end of the month"):
+        return (today.replace(day=28) + timedelta(days=4)).replace(day=1) - timedelta(days=1)
+    qualifier, _, name = words.rpartition(" ")
+    weekday = _position(name, _WEEKDAYS)
+    if weekday is None or qualifier not in ("", "on", "this", "next", "last"):
+        return None
+    ahead, behind = (weekday - today.weekday()) % 7, (today.weekday() - weekday) % 7
+    if qualifier == "next":
+        return today + timedelta(days=ahead or 7)
+    if qualifier == "last":
+        return today - timedelta(days=behind or 7)
+    return today + timedelta(days=ahead) if future else today - timedelta(days=behind)
+
+
+def _parse_words(words: str, clock: Clock, future: bool) -> datetime:
+    if _YEAR_LAST.match(words):
+        raise InvalidInput(f"{words!r} does not say which is the day and which the month.", _VALID_FORMS)
+    parsed = None
+    # Digits alone are either ISO or a mistake, which dateparser would turn into some other day.
+    if len(words) <= 60 and any(char.isalpha() for char in words):
+        import dateparser  # Slow to load, and seldom needed.
+
+        parsed = dateparser.parse(
+            words,
+            languages=["en"],
+            settings={
+                "RELATIVE_BASE": clock.now().replace(tzinfo=None),
+                "PREFER_DATES_FROM": "future" if future else "past",
+            },
+        )
+    if parsed is None:
+        raise InvalidInput(f"{words[:60]!r} is not a date.", _VALID_FORMS)
+    return parsed
+
+
+def _spelled_date(typed: str) -> date | None:
+    if match := _YEAR_FIRST.match(typed):
+        return _valid_date(*match.groups())
+    if match := _YEAR_LAST.match(typed):
+        first, second, year = match.groups()
+        readings = {_valid_date(year, first, second), _valid_date(year, second, first)} - {None}
+        return readings.pop() if len(readings) == 1 and len(year) == 4 else None
+    if match := _DAY_MONTH.search(typed[:60]):
+        day, name, year = match.groups()
+    elif match := _MONTH_DAY.search(typed[:60]):
+        name, day, year = match.groups()
+    else:
+        return None
+    month = _position(name, _MONTHS)
+    return None if month is None else _valid_date(year, str(month + 1), day)
+
+
+def _position(name: str, names: tuple[str, ...] | list[str]) -> int | None:
+    return next((place for place, full in enumerate(names) if len(name) >= 3 and full.startswith(name)), None)
+
+
+def _valid_date(year: str, month: str, day: str) -> date | None:
+    try:
+        return date(int(year), int(month), int(day))
+    except ValueError:
+        return None

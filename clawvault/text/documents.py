@@ -1,0 +1,125 @@
+"""What the index learns from one file."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from clawvault.model import TYPE_OF_FOLDER, note_id
+from clawvault.text import dates, frontmatter, values
+from clawvault.text.links import read_markup
+from clawvault.text.slugs import conflict_original, one_line
+
+# Only `note` is listed and drawn. `note` and `raw` are searched. All but `raw` can be linked to.
+Role = Literal["note", "raw", "archive", "board", "template", "conflict"]
+
+# Properties whose plain values name a note. In any other property only a link does.
+RELATION_KEYS = frozenset(
+    {"blocked_by", "depends_on", "owner", "parent", "people", "project", "projects", "related"}
+    | {"supersedes", "superseded_by", "team"}
+)
+_DAY_NAME = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    target: str
+    line: int
+    key: str | None = None
+    """The property that holds it, or None for a link in the body."""
+    is_bare: bool = False
+    """A plain name such as `owner: mara`, which need not have a note."""
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    path: str
+    role: Role
+    type: str
+    title: str
+    moment: str | None
+    """Its ISO date or time, if its properties or path give one."""
+    properties: dict[str, Any] = field(default_factory=dict)
+    body: str = ""
+    body_line: int = 1
+    tags: tuple[str, ...] = ()
+    references: tuple[Reference, ...] = ()
+    problem: str | None = None
+
+
+def read_document(path: str, text: str, problem: str | None = None) -> Document:
+    """`problem` says why the file's text could not be had, in which case `text` is empty."""
+    if path.endswith(".jsonl"):
+        role: Role = "conflict" if conflict_original(path) else "raw"
+        turns = "\n".join(map(_spoken_text, text.split("\n")))
+        return Document(path, role, "turns", "Conversation", dates.date_in_path(path), body=turns, problem=problem)
+    parsed = frontmatter.parse(text)
+    properties, markup = parsed.properties, read_markup(parsed.body)
+    name = note_id(path).rpartition("/")[2]
+    opens_with_title = markup.headings and not parsed.body[: markup.headings[0].start].strip()
+    heading = markup.headings[0].text if opens_with_title and markup.headings[0].level == 1 else None
+    links = (Reference(link.target, parsed.body_line + link.line) for link in markup.links if link.target)
+    return Document(
+        path=path,
+        role=_role(path, properties),
+        type=_type(path, name, properties),
+        title=one_line(values.text_of(properties, "title") or heading or name),
+        moment=dates.stored_moment(values.text_of(properties, "date"))
+        or dates.stored_moment(values.text_of(properties, "created"))
+        or dates.date_in_path(path),
+        properties=properties,
+        body=parsed.body,
+        body_line=parsed.body_line,
+        tags=tuple(dict.fromkeys([*values.tags_of(properties), *markup.tags])),
+        references=(*_relations(properties), *links),
+        problem=problem or parsed.problem,
+    )
+
+
+def _role(path: str, properties: dict[str, Any]) -> Role:
+    if conflict_original(path):
+        return "conflict"
+    if path.lower().startswith("templates/"):
+        return "template"
+    if path.startswith("ledger/archive/"):
+        return "archive"
+    return "board" if "kanban-plugin" in properties else "note"
+
+
+def _type(path: str, name: str, properties: dict[str, Any]) -> str:
+    if path.startswith("ledger/"):
+        return "reflection" if path.startswith("ledger/reflections/") else "observations"
+    by_folder = TYPE_OF_FOLDER.get(path.rpartition("/")[0].partition("/")[0].lower())
+    if by_folder in ("task", "backlog"):
+        return by_folder  # A task's own `type: bug` does not make it something else.
+    if declared := values.text_of(properties, "type") or values.text_of(properties, "memoryType"):
+        return "person" if values.word(declared) == "relationship" else values.word(declared)
+    if by_folder and _DAY_NAME.fullmatch(name):
+        return "observations"  # A day's observations, filed under a category, a person or a project.
+    return by_folder or "note"
+
+
+def _relations(properties: dict[str, Any]) -> Iterator[Reference]:
+    for key, value in properties.items():
+        label = key.lower().replace("-", "_").replace("dependson", "depends_on")
+        is_relation = label in RELATION_KEYS
+        if is_relation:
+            items = values.list_of(properties, key)
+        else:
+            items = [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
+        for item in items:
+            links = read_markup(item).links if "[[" in item or "](" in item else []
+            yield from (Reference(link.target, 1, label) for link in links if link.target)
+            if is_relation and not links:
+                yield Reference(item, 1, label, is_bare=True)
+
+
+def _spoken_text(line: str) -> str:
+    """One line of the raw ledger as `role: text`, so that line numbers stay those of the file."""
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        return ""
+    message = record.get("message") if isinstance(record, dict) else None
+    return one_line(message).encode(errors="replace").decode() if isinstance(message, str) else ""

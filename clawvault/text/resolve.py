@@ -1,0 +1,56 @@
+"""Which file a link opens, by Obsidian's rules."""
+
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
+
+from clawvault.model import note_id
+from clawvault.text.slugs import fold
+
+_FOLDER_OF_RELATION = {
+    "blocked_by": "tasks/",
+    "depends_on": "tasks/",
+    "parent": "tasks/",
+    "project": "projects/",
+    "projects": "projects/",
+    "owner": "people/",
+    "people": "people/",
+    "team": "people/",
+}
+_SEPARATORS = re.compile(r"[\s!-/:-@\[-`{-~’]+")
+
+
+def name_key(path_or_link: str) -> str:
+    """Equal for a link and every file that it could open; `Trip plan` and `a/trip-plan.md` share one."""
+    return _SEPARATORS.sub("", fold(note_id(path_or_link.rpartition("/")[2])))
+
+
+def resolve_link(target: str, source: str, candidates: Mapping[str, str]) -> str | None:
+    """`candidates` holds the paths that share the link's `name_key`, under their folded spelling."""
+    link, folder = fold(target), fold(posixpath.dirname(source))
+    for wanted in (link, link + ".md") if "." in link.rpartition("/")[2] else (link + ".md",):
+        if wanted.startswith(("./", "../")):
+            found = candidates.get(posixpath.normpath(posixpath.join(folder, wanted)))
+        else:
+            found = candidates.get(wanted.removeprefix("/"))
+        if not found and not wanted.startswith("/"):
+            endings = [path for path in candidates if path.endswith("/" + wanted)]
+            found = candidates[_nearest(endings, folder + "/")] if endings else None
+        if found:
+            return found
+    return None
+
+
+def resolve_name(name: str, relation: str, source: str, candidates: Mapping[str, str]) -> str | None:
+    """The note that a plain value such as `project: Harbor Lights` means."""
+    if "/" in name:
+        return resolve_link(name, source, candidates)
+    notes = [folded for folded, path in candidates.items() if folded.endswith(".md") and path != source]
+    folder = _FOLDER_OF_RELATION.get(relation, fold(posixpath.dirname(source)) + "/")
+    if f"{folder}{fold(name)}.md" in notes:
+        return candidates[f"{folder}{fold(name)}.md"]
+    return candidates[_nearest(notes, folder)] if notes else None
+
+
+def _nearest(paths: Sequence[str], folder: str) -> str:
+    return min(paths, key=lambda path: (not path.startswith(folder), len(path), path))

@@ -1,0 +1,380 @@
+"""`Vault`, the Python API. It builds each part on first use and delegates; the rules are in the parts."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Collection, Mapping, Sequence
+from datetime import date, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from clawvault.config import find_vault
+from clawvault.store import Store
+
+if TYPE_CHECKING:
+    from clawvault.cypher.service import Cypher
+    from clawvault.graph.service import Graph
+    from clawvault.health.doctor import Finding
+    from clawvault.health.status import Stats, Status
+    from clawvault.knowledge.service import Knowledge
+    from clawvault.ledger.replay import Replay
+    from clawvault.ledger.service import Ledger
+    from clawvault.memory.forget import Forgotten
+    from clawvault.memory.notes import Notes
+    from clawvault.memory.remember import Remembered
+    from clawvault.memory.settings import Settings
+    from clawvault.memory.templates import Templates
+    from clawvault.model import Note, Progress
+    from clawvault.obsidian.service import Obsidian
+    from clawvault.recall.results import Context, SearchResults
+    from clawvault.recall.service import Recall
+    from clawvault.session.briefing import Briefing
+    from clawvault.session.checkpoints import Checkpoint
+    from clawvault.session.service import Sessions, Slept
+    from clawvault.sync.service import Sync
+    from clawvault.work.backlog import Backlog
+    from clawvault.work.projects import Projects
+    from clawvault.work.tasks import Tasks
+    from clawvault.workspace.neo4j_mirror import Neo4jMirror
+    from clawvault.workspace.service import Workspace
+    from clawvault.workspace.skills import Skills
+
+
+class Vault:
+    """A folder of notes. Use it from one thread at a time; any number of processes may share the folder.
+
+    Without `path` it is `CLAWVAULT_PATH`, or else the nearest vault upward from the working folder.
+    `agent` names the caller among agents that share the vault, and `now` stands in for the system's clock.
+    """
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        agent: str | None = None,
+        now: Callable[[], datetime] | None = None,
+    ) -> None:
+        self._store = Store(find_vault(path), agent=agent, now=now)
+
+    @classmethod
+    def init(
+        cls,
+        path: str | os.PathLike[str] = ".",
+        *,
+        name: str | None = None,
+        categories: Sequence[str] | None = None,
+        agent: str | None = None,
+        now: Callable[[], datetime] | None = None,
+    ) -> Self:
+        """Create a vault, or adopt a folder of notes without changing any, and open it."""
+        from clawvault.memory.create import create_vault
+
+        return cls(create_vault(path, name=name, categories=categories), agent=agent, now=now)
+
+    @property
+    def root(self) -> Path:
+        return self._store.root
+
+    def close(self) -> None:
+        if "cypher" in vars(self):
+            self.cypher.close()
+        self._store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"Vault({str(self.root)!r})"
+
+    # The daily loop
+
+    def wake(
+        self,
+        *,
+        budget: int | None = None,
+        handoffs: int = 1,
+        session: str | None = None,
+        host_pid: int | None = None,
+        peek: bool = False,
+    ) -> Briefing:
+        """Open a session and say where the agent left off. `peek` says it without opening one.
+
+        While the process `host_pid` lives, another session of the same agent does not take this one for dead.
+        """
+        return self.sessions.wake(budget=budget, handoffs=handoffs, session=session, host_pid=host_pid, peek=peek)
+
+    def context(
+        self,
+        task: str,
+        *,
+        budget: int | None = None,
+        profile: str | None = None,
+        max_hops: int | None = None,
+        limit: int | None = None,
+        as_of: str | date | None = None,
+        recent: bool = False,
+        deep: bool = False,
+        exclude: Collection[str] = (),
+    ) -> Context:
+        """The passages that matter for `task`, within `budget` tokens. `str()` of it is ready for a prompt."""
+        return self._recall.context(
+            task,
+            budget=budget,
+            profile=profile,
+            max_hops=max_hops,
+            limit=limit,
+            as_of=as_of,
+            recent=recent,
+            deep=deep,
+            exclude=exclude,
+        )
+
+    def checkpoint(
+        self,
+        working_on: str | None = None,
+        *,
+        focus: str | None = None,
+        blocked: str | None = None,
+        urgent: bool = False,
+        session: str | None = None,
+        host_pid: int | None = None,
+    ) -> Checkpoint:
+        """Save where the work stands, for the next `wake` to show should this session die."""
+        return self.sessions.checkpoint(
+            working_on, focus=focus, blocked=blocked, urgent=urgent, session=session, host_pid=host_pid
+        )
+
+    def sleep(
+        self,
+        summary: str,
+        *,
+        next_steps: Sequence[str] = (),
+        blocked: Sequence[str] = (),
+        decisions: Sequence[str] = (),
+        questions: Sequence[str] = (),
+        feeling: str | None = None,
+        session: str | None = None,
+        transcript: str | os.PathLike[str] | None = None,
+        reflect: bool = False,
+        git: bool = True,
+    ) -> Slept:
+        """Write a handoff, observe the transcript, end the session, and commit if the vault opts in."""
+        return self.sessions.sleep(
+            summary,
+            next_steps=next_steps,
+            blocked=blocked,
+            decisions=decisions,
+            questions=questions,
+            feeling=feeling,
+            session=session,
+            transcript=transcript,
+            reflect=reflect,
+            git=git,
+        )
+
+    # Memories
+
+    def remember(
+        self,
+        type: str,
+        title: str,
+        content: str = "",
+        *,
+        tags: Sequence[str] = (),
+        supersedes: str | None = None,
+        expires: str | date | None = None,
+        properties: Mapping[str, Any] | None = None,
+    ) -> Remembered:
+        """Store a typed memory. Storing the same thing again gives the note that is already there."""
+        from clawvault.memory.remember import remember
+
+        return remember(
+            self._store,
+            type,
+            title,
+            content,
+            tags=tags,
+            supersedes=supersedes,
+            expires=expires,
+            properties=properties,
+        )
+
+    def get(self, id: str) -> Note:
+        """A note by its id, path, file name or title."""
+        return self._store.find(id)
+
+    def forget(self, id: str, *, purge: bool = False) -> Forgotten:
+        """Move a note to the trash, or with `purge` leave no trace of it in the index or the trash."""
+        from clawvault.memory.forget import forget
+
+        return forget(self._store, id, purge=purge)
+
+    def restore(self, id: str) -> Note:
+        """Bring a forgotten note back."""
+        from clawvault.memory.forget import restore
+
+        return restore(self._store, id)
+
+    def search(
+        self,
+        query: str,
+        *,
+        limit: int = 10,
+        category: str | None = None,
+        tags: Sequence[str] = (),
+        recent: bool = False,
+        vectors_only: bool = False,
+        as_of: str | date | None = None,
+    ) -> SearchResults:
+        """The notes that best match `query`, by keywords and meaning together."""
+        return self._recall.search(
+            query,
+            limit=limit,
+            category=category,
+            tags=tags,
+            recent=recent,
+            vectors_only=vectors_only,
+            as_of=as_of,
+        )
+
+    # Upkeep
+
+    def embed(self, *, progress: Progress | None = None, force: bool = False) -> int:
+        """Give every passage its vector, downloading the model if need be. Returns how many it embedded."""
+        return self._recall.embed(progress=progress, force=force)
+
+    def reindex(self) -> Stats:
+        """Read every file again and export the graph. No read needs this: each sees every edit."""
+        self._store.index.read_everything_again()
+        self.graph.export()
+        return self.stats()
+
+    def stats(self) -> Stats:
+        from clawvault.health.status import stats
+
+        return stats(self._store)
+
+    def status(self) -> Status:
+        from clawvault.health.status import status
+
+        return status(self._store)
+
+    def doctor(self, *, fix: bool = False) -> list[Finding]:
+        """What is wrong, each with its fix. `fix` applies those that change no note."""
+        from clawvault.health.doctor import examine
+
+        return examine(self._store, fix=fix)
+
+    # The parts
+
+    @cached_property
+    def notes(self) -> Notes:
+        from clawvault.memory.notes import Notes
+
+        return Notes(self._store)
+
+    @cached_property
+    def tasks(self) -> Tasks:
+        from clawvault.work.tasks import Tasks
+
+        return Tasks(self._store)
+
+    @cached_property
+    def backlog(self) -> Backlog:
+        from clawvault.work.backlog import Backlog
+
+        return Backlog(self._store)
+
+    @cached_property
+    def projects(self) -> Projects:
+        from clawvault.work.projects import Projects
+
+        return Projects(self._store)
+
+    @cached_property
+    def sessions(self) -> Sessions:
+        from clawvault.session.service import Sessions
+
+        return Sessions(self._store)
+
+    @cached_property
+    def graph(self) -> Graph:
+        from clawvault.graph.service import Graph
+
+        return Graph(self._store)
+
+    @cached_property
+    def cypher(self) -> Cypher:
+        from clawvault.cypher.service import Cypher
+
+        return Cypher(self._store)
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        from clawvault.ledger.service import Ledger
+
+        return Ledger(self._store)
+
+    @cached_property
+    def transcripts(self) -> Replay:
+        from clawvault.ledger.replay import Replay
+
+        return Replay(self._store)
+
+    @cached_property
+    def knowledge(self) -> Knowledge:
+        from clawvault.knowledge.service import Knowledge
+
+        return Knowledge(self._store)
+
+    @cached_property
+    def obsidian(self) -> Obsidian:
+        from clawvault.obsidian.service import Obsidian
+
+        return Obsidian(self._store)
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        from clawvault.workspace.service import Workspace
+
+        return Workspace(self._store)
+
+    @cached_property
+    def skills(self) -> Skills:
+        from clawvault.workspace.skills import Skills
+
+        return Skills(self._store)
+
+    @cached_property
+    def neo4j(self) -> Neo4jMirror:
+        from clawvault.workspace.neo4j_mirror import Neo4jMirror
+
+        return Neo4jMirror(self._store)
+
+    @cached_property
+    def sync(self) -> Sync:
+        from clawvault.sync.service import Sync
+
+        return Sync(self._store)
+
+    @cached_property
+    def templates(self) -> Templates:
+        from clawvault.memory.templates import Templates
+
+        return Templates(self._store)
+
+    @cached_property
+    def settings(self) -> Settings:
+        from clawvault.memory.settings import Settings
+
+        return Settings(self._store)
+
+    @cached_property
+    def _recall(self) -> Recall:
+        from clawvault.recall.service import Recall
+
+        return Recall(self._store)
