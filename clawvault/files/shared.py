@@ -1,0 +1,57 @@
+"""Which files travel with a vault: to git, a mirror, a phone or a peer."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from clawvault.files.atomic import explained
+from clawvault.text.slugs import conflict_original
+
+# Hidden files stay at home, but for these. Obsidian's plugins are programs, and their settings hold passwords.
+_SHARED_HIDDEN = re.compile(
+    r"\.clawvault\.json|\.clawvaultignore|\.gitignore|\.clawvault|\.obsidian"
+    r"|\.obsidian/(?!workspace)[^/.][^/]*\.json|\.obsidian/snippets(/[^/.][^/]*\.css)?"
+    r"|\.clawvault(/[^/.][^/]*)+"
+)
+# Windows reads a name the same with a dot, a space or a stream's name after it.
+_PRIVATE = re.compile(
+    r"\.clawvault-index\.json|(.*/)?\.clawvault-tmp-.*"
+    r"|\.clawvault/(cache|local|trash|graph-index\.json|last-checkpoint\.json|dirty-death\.flag)[. ]*([:/].*)?",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def is_private(path: str) -> bool:
+    """Whether a vault path is this machine's own state, which nothing from outside may read or write."""
+    return _PRIVATE.fullmatch(path) is not None
+
+
+def is_shared(path: str) -> bool:
+    """Whether the file or folder at a vault path travels."""
+    parts = path.split("/")
+    if "" in parts or "\\" in path or "\0" in path or is_private(path):
+        return False
+    if not any(part.startswith(".") for part in parts):
+        return True
+    return _SHARED_HIDDEN.fullmatch(conflict_original(path) or path) is not None
+
+
+def shared_files(root: Path, folder: str = "") -> Iterator[tuple[str, os.stat_result]]:
+    """Each travelling file's path and status. Links are not followed.
+
+    A folder that cannot be listed is an error, since a sync would take its files for deleted.
+    """
+    with explained(f"list {root / folder}"), os.scandir(root / folder) as listing:
+        entries = sorted(listing, key=lambda entry: entry.name)
+    for entry in entries:
+        path = folder + entry.name
+        if not is_shared(path):
+            continue
+        try:
+            if entry.is_dir(follow_symlinks=False):
+                yield from shared_files(root, path + "/")
+            elif entry.is_file(follow_symlinks=False):
+                yield path, entry.stat(follow_symlinks=False)
+        except FileNotFoundError:
+            continue  # Gone since it was listed.
