@@ -112,12 +112,7 @@ def _added_turns(old: bytes, added: bytes, layout: formats.Layout, reading: Read
     turns = [turn for turn in every if turn.id not in known]
     reading.skipped -= earlier.skipped
     # Lines without a label continue the last turn, whose beginning has been seen.
-    if (
-        layout.format == plain.TEXT_SOURCE
-        and before
-        and turns
-        and not plain.starts_with_label(added.decode())
-    ):
+    if layout.format == plain.TEXT_SOURCE and before and turns and not plain.starts_with_label(added.decode()):
         turns[0] = replace(turns[0], text=turns[0].text.removeprefix(before[-1].text).strip())
     return turns
 

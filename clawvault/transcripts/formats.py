@@ -50,8 +50,7 @@ def sniff(stream: IO[bytes], name: str) -> Layout:
     is_labelled = plain.starts_with_label(head.decode(errors="replace"))
     if not (is_array or head.startswith(b"{") or (has_records and not is_labelled)):
         return Layout(plain.TEXT_SOURCE, is_labelled=is_labelled)
-    is_document = is_array or (not has_records and b"\n" in head and head.split(b"\n")[0].strip() == b"{")
-    layout = Layout(plain.JSON_SOURCE, is_document)
+    layout = Layout(plain.JSON_SOURCE, is_document=is_array or _opens_document(head))
     stream.seek(0)
     for record in islice(_records(stream, layout, Reading("", label=name)), _RECORDS_SNIFFED):
         if found := _format_of(record):
@@ -80,6 +79,12 @@ def stream_turns(stream: IO[bytes], layout: Layout, reading: Reading) -> Iterato
 
 def not_text(name: str) -> InvalidInput:
     return InvalidInput(f"{name} is not UTF-8 text.", hint="If it is a transcript, save it as UTF-8.")
+
+
+def _opens_document(head: bytes) -> bool:
+    """Whether the first line starts an object that goes on below it."""
+    first_line, line_end, _ = head.partition(b"\n")
+    return bool(line_end) and first_line.startswith(b"{") and first_line.rstrip().endswith((b"{", b"[", b","))
 
 
 def _records(stream: IO[bytes], layout: Layout, reading: Reading) -> Iterator[Record]:

@@ -19,10 +19,11 @@ from clawvault.transcripts.turn import Role, Turn, content_id
 
 SOURCE = "openclaw"
 
+_NOT_THE_OWNER = "messages of senders outside OpenClaw's commands.ownerAllowFrom (kept, but not distilled)"
 # What OpenClaw wraps around the words of a message that came in through a channel.
+_STAMP = re.compile(r"\A\[[A-Za-z]{3} \d{4}-\d\d-\d\d \d\d:\d\d[^\]\n]{0,40}\] *")
 _ENVELOPE = re.compile(
-    r"\A\[[A-Za-z]{3} \d{4}-\d\d-\d\d \d\d:\d\d[^\]\n]{0,40}\] *"
-    r"|<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>.*?(?:<<<END_OPENCLAW_INTERNAL_CONTEXT>>>|\Z)"
+    r"<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>.*?(?:<<<END_OPENCLAW_INTERNAL_CONTEXT>>>|\Z)"
     r"|^(?:Context:\n)?<active_memory_plugin>.*?(?:</active_memory_plugin>|\Z)"
     r"|^Context: ⟦openclaw:ctx⟧$.*"
     r"|^[^\n]{1,200}(?:⟦openclaw:ctx⟧|\(untrusted[^\n)]{0,40}\):)\n(?:```json\n.*?(?:^```|\Z)|.*?(?:\n\n|\Z))",
@@ -76,7 +77,9 @@ def event_turns(event: Record, session: str, reading: Reading) -> Iterator[Turn]
     content = message.get("content")
     parts = content_parts(content, role)
     if role in ("user", "other"):
-        parts[0] = role, _ENVELOPE.sub("", parts[0][1])
+        parts[0] = role, _STAMP.sub("", _ENVELOPE.sub("", parts[0][1]).lstrip())
+    if role == "other":
+        reading.skip(_NOT_THE_OWNER)
     details = as_record(message.get("__openclaw"))
     sender = as_text(details.get("senderName") or details.get("senderId")) or None
     yield from reading.turns(

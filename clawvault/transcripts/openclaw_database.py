@@ -80,10 +80,7 @@ def session_turns(
 def live_sequence(database: sqlite3.Connection, session: str) -> list[int]:
     """The sequence numbers of the live branch: from OpenClaw's own index, or else from the events."""
     if "session_transcript_active_events" in tables(database):
-        query = (
-            "SELECT event_seq FROM session_transcript_active_events WHERE session_id = ?"
-            " ORDER BY active_position"
-        )
+        query = "SELECT event_seq FROM session_transcript_active_events WHERE session_id = ? ORDER BY active_position"
         if numbers := [row[0] for row in database.execute(query, (session,))]:
             return numbers
     live = openclaw.live_positions(event or {} for _, event in events(database, session))

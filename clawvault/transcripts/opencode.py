@@ -1,5 +1,6 @@
 """OpenCode's sessions: the JSON of `opencode export`, its SQLite database, and its older storage folder."""
 
+import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -23,6 +24,8 @@ from clawvault.transcripts.turn import Role, Turn, content_id
 
 SOURCE = "opencode"
 
+# `opencode run "some words"` stores the quotes too, which would pass the words off as a quotation.
+_QUOTED_ARGUMENT = re.compile(r'"([^"]*)"')
 _Message = tuple[Record, list[Record]]
 
 
@@ -104,7 +107,9 @@ def _message_turns(message: Record, parts: list[Record], session: str, reading: 
             reading.skip(HOST_TEXT)
             continue
         if part.get("type") == "text":
-            pieces = [(role, as_text(part.get("text")))]
+            text = as_text(part.get("text"))
+            quoted = _QUOTED_ARGUMENT.fullmatch(text) if role == "user" else None
+            pieces = [(role, quoted[1] if quoted else text)]
         elif part.get("type") == "tool":
             state = as_record(part.get("state"))
             result = as_text(state.get("output") or state.get("error"))

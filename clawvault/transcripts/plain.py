@@ -67,9 +67,7 @@ class Messages:
         if not parts:
             self._reading.skip(BOOKKEEPING)
             return
-        time = self._reading.time(
-            _first(fields, "timestamp", "time", "created_at", "createdat", "date", "ts")
-        )
+        time = self._reading.time(_first(fields, "timestamp", "time", "created_at", "createdat", "date", "ts"))
         yield from self.make(parts, time, session, fields.get("id"))
 
     def make(

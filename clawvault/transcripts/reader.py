@@ -177,6 +177,8 @@ class _Job:
             if chosen:
                 self.total = sum(files[name].file_size for name in names)
             for name in names:
+                if files[name].header_offset < 0:
+                    raise zipfile.BadZipFile("its table of contents is damaged")
                 if files[name].flag_bits & 1:
                     raise InvalidInput(f"{path} is protected by a password.", hint="Unpack it first.")
                 member_path = path / name.lstrip("/")

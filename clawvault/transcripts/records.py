@@ -97,8 +97,7 @@ class _Buffer:
                 # A value that the buffer's end cut in two fails at that end, or at the quote that opened it.
                 if error.pos < len(self._text) - 16 and not error.msg.startswith("Unterminated"):
                     raise InvalidInput(
-                        f"{self._name} is not valid JSON at line {self._lines_dropped + error.lineno}: "
-                        f"{error.msg}.",
+                        f"{self._name} is not valid JSON at line {self._lines_dropped + error.lineno}: {error.msg}.",
                         hint="Correct that line, or export it again.",
                     ) from None
                 if not self._read_more():

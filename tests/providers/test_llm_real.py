@@ -1,0 +1,66 @@
+"""The chain against llama.cpp's server, which speaks both OpenAI's and Anthropic's protocols."""
+
+import os
+import socket
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import httpx2
+import pytest
+
+from clawvault.config import Config
+from clawvault.providers.llm.chain import Chain
+
+pytestmark = pytest.mark.external
+KEY = "made-up-key"
+
+
+@pytest.fixture(scope="module")
+def server():
+    part = Path(os.environ["CLAWVAULT_PARTS"]) / "llama"
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    url = f"http://127.0.0.1:{port}"
+    options = f"--host 127.0.0.1 --port {port} --api-key {KEY} --temp 0 -c 4096 -np 1 -t 1 --offline"
+    command = [part / "env/bin/llama-server", "-m", part / "model.gguf", *options.split()]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            while not is_ready(url):
+                assert process.poll() is None, "llama-server did not start"
+                time.sleep(0.2)
+            yield url
+        finally:
+            process.terminate()
+
+
+def is_ready(url):
+    with suppress(httpx2.TransportError):
+        return httpx2.get(f"{url}/health", trust_env=False).is_success
+    return False
+
+
+@pytest.fixture
+def use(server, monkeypatch, tmp_path):
+    def use(name, key=KEY):
+        monkeypatch.setenv("CLAWVAULT_LLM", f"{name}:smol@{server}{'' if name == 'anthropic' else '/v1'}")
+        monkeypatch.setenv("CLAWVAULT_NO_LLM", "0")
+        monkeypatch.setenv("CLAWVAULT_CACHE_DIR", os.environ.get("CLAWVAULT_CACHE_DIR", str(tmp_path)))
+        for variable in ("CLAWVAULT_LLM_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY"):
+            monkeypatch.setenv(variable, key)
+        return Chain.from_config(Config({}, {}))
+
+    return use
+
+
+@pytest.mark.parametrize("name", ["compatible", "openai", "anthropic"])
+def test_a_real_model_answers(use, name):
+    done = use(name).complete("What is the capital of France?", str, system="Answer in one short sentence.")
+    assert str(done) == f"Answered by {name}:smol."
+    assert "Paris" in done.value
+
+
+def test_a_real_refusal_and_a_real_cut_reply_are_reported(use):
+    assert "HTTP 401" in str(use("compatible", "wrong").complete("Hello", str))
+    assert "cut short" in str(use("compatible").complete("Tell a long story.", str, max_tokens=3))
