@@ -1,0 +1,1 @@
+"""What makes the vault a pleasure to browse in Obsidian: views, canvases, boards and links."""

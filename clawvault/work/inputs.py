@@ -1,0 +1,93 @@
+"""Checking what a caller gives for a property, and putting it in its stored form."""
+
+from collections.abc import Collection, Mapping, Sequence
+from datetime import date
+from typing import Any
+
+from clawvault.errors import InvalidInput, LimitExceeded
+from clawvault.model import PRIORITIES
+from clawvault.store import Store
+from clawvault.text import dates, values
+from clawvault.text.slugs import one_line, slugify
+from clawvault.work.model import PROJECT_STATUSES, TASK_STATUSES
+from clawvault.work.reading import plain_name, project_status
+
+TITLE_CHARS = 1000
+
+
+def title(typed: str) -> str:
+    if len(typed) > TITLE_CHARS:
+        raise LimitExceeded(f"The title is over the limit of {TITLE_CHARS:,} characters.", "Put details in the text.")
+    if not typed.strip():
+        raise InvalidInput("The title is empty.", 'Give one, such as "Fix the roof".')
+    return one_line(typed)
+
+
+def one_of(what: str, typed: str, clean: str, valid: Sequence[str]) -> str:
+    if clean not in valid or not typed.strip():
+        raise InvalidInput(f"{typed[:60]!r} is not a {what}.", f"Use one of: {', '.join(valid)}.")
+    return clean
+
+
+def task_status(typed: str) -> str:
+    return one_of("task status", typed, values.task_status(typed), TASK_STATUSES)
+
+
+def status_of_project(typed: str) -> str:
+    return one_of("project status", typed, project_status(typed), PROJECT_STATUSES)
+
+
+def priority(typed: str) -> str:
+    return one_of("priority", typed, values.word(typed), PRIORITIES)
+
+
+def confidence(value: float) -> float:
+    if not 0 <= value <= 1:
+        raise InvalidInput(f"{value} is not a confidence.", "Give a number from 0 to 1.")
+    return value
+
+
+def items(typed: Sequence[str]) -> list[str]:
+    """A list without blanks or repeats. Plain text is split at its commas."""
+    return list(dict.fromkeys(values.list_of({"": typed if isinstance(typed, str) else list(typed)}, "")))
+
+
+def name(typed: str) -> str:
+    return plain_name(one_line(typed))
+
+
+def stored(store: Store, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The stored form of each value. None is left out, and an empty value becomes None, which removes a property."""
+
+    def project(typed: str) -> str:
+        slug = slugify(name(typed))
+        return slug if store.files.exists(f"projects/{slug}.md") else name(typed)
+
+    def day(typed: str | date) -> str:
+        return dates.parse_day(typed, store.clock).isoformat()
+
+    forms: dict[str, Any] = {
+        "priority": priority,
+        "confidence": confidence,
+        "owner": name,
+        "project": project,
+        "due": day,
+        "deadline": day,
+        "team": lambda typed: [name(member) for member in items(typed)],
+        "tags": lambda typed: items(["-".join(tag.lstrip("#").split()) for tag in items(typed)]),
+        "depends_on": items,
+    }
+    result = {}
+    for key, value in given.items():
+        if value is not None:
+            clean = None if isinstance(value, str) and not value.strip() else forms.get(key, str.strip)(value)
+            result[key] = None if clean in ("", []) else clean
+    return result
+
+
+def removals(clear: Collection[str], changes: Mapping[str, Any], removable: Sequence[str]) -> dict[str, None]:
+    for key in clear:
+        one_of("property that can be cleared", key, key, removable)
+        if key in changes:
+            raise InvalidInput(f"`{key}` was both given and cleared.", "Do one or the other.")
+    return dict.fromkeys(clear)

@@ -1,0 +1,170 @@
+"""What the work services return."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from clawvault.index.tasks import FINISHED
+from clawvault.model import note_id
+
+TASK_STATUSES = ("open", "in-progress", "blocked", "done")
+PROJECT_STATUSES = ("active", "paused", "completed", "archived")
+
+
+def slug_of(path: str) -> str:
+    return note_id(path).rpartition("/")[2]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _Item:
+    path: str
+    """From the vault's root."""
+    title: str
+    tags: tuple[str, ...]
+    frontmatter: dict[str, Any] = field(repr=False)
+    """Every property. Those that ClawVault knows are in clean form, however they were typed."""
+    content: str = field(repr=False)
+    problem: str | None = None
+    """Names a value that could not be understood."""
+    _root: Path = field(repr=False, compare=False)
+
+    @property
+    def id(self) -> str:
+        return note_id(self.path)
+
+    @property
+    def slug(self) -> str:
+        return slug_of(self.path)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON form, in which the path is absolute."""
+        shown = {"slug": self.slug, "title": self.title, "content": self.content, "frontmatter": self.frontmatter}
+        return {**shown, "path": f"{self._root.as_posix()}/{self.path}"}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Task(_Item):
+    status: str
+    priority: str | None
+    owner: str | None
+    project: str | None
+    due: date | None
+    overdue: bool
+    description: str | None
+    parent: str | None
+    depends_on: tuple[str, ...]
+    blockers: tuple[str, ...]
+    """What it still waits for: the slugs of unfinished tasks, and the words of `blocked_by`."""
+    escalated: bool
+
+    @property
+    def finished(self) -> bool:
+        return self.status in FINISHED
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class BacklogItem(_Item):
+    source: str | None
+    project: str | None
+    created: date | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Project(_Item):
+    status: str
+    owner: str | None
+    team: tuple[str, ...]
+    client: str | None
+    deadline: date | None
+    description: str | None
+
+
+@dataclass(frozen=True)
+class TaskUpdate:
+    task: Task
+    unblocked: tuple[Task, ...] = ()
+    """The tasks that waited only for this one, if the update finished it."""
+
+
+@dataclass(frozen=True)
+class Transition:
+    """One change of a task's status, as `ledger/transitions/` holds it."""
+
+    task_id: str
+    agent_id: str
+    from_status: str
+    to_status: str
+    timestamp: str
+    confidence: float | None
+    cost_tokens: int | None
+    reason: str | None
+
+
+@dataclass(frozen=True)
+class ProjectProgress:
+    project: Project
+    open: int
+    in_progress: int
+    blocked: int
+    done: int
+
+    @property
+    def total(self) -> int:
+        return self.open + self.in_progress + self.blocked + self.done
+
+
+@dataclass(frozen=True)
+class Decision:
+    text: str
+    path: str
+    date: date
+
+
+@dataclass(frozen=True)
+class ProjectReport:
+    progress: ProjectProgress
+    blocked: tuple[Task, ...]
+    ready: tuple[Task, ...]
+    """The few most urgent."""
+    decisions: tuple[Decision, ...]
+    activity: tuple[str, ...]
+    """The paths of the latest notes in the project's own folder."""
+
+    @property
+    def project(self) -> Project:
+        return self.progress.project
+
+    def to_dict(self) -> dict[str, Any]:
+        counts = self.progress
+        return {
+            "project": self.project.to_dict(),
+            "taskSummary": {
+                "open": counts.open,
+                "inProgress": counts.in_progress,
+                "blocked": counts.blocked,
+                "done": counts.done,
+            },
+            "team": list(self.project.team),
+            "recentActivity": [f"{self.project._root.as_posix()}/{path}" for path in self.activity],
+            "blockers": [{"slug": task.slug, "title": task.title, "waitsFor": task.blockers} for task in self.blocked],
+            "ready": [task.slug for task in self.ready],
+            "decisions": [
+                {"text": decision.text, "path": decision.path, "date": decision.date.isoformat()}
+                for decision in self.decisions
+            ],
+        }
+
+
+@dataclass(frozen=True)
+class Agenda:
+    """The most urgent of each kind of work, and how much there is in all."""
+
+    in_progress: tuple[Task, ...]
+    in_progress_total: int
+    ready: tuple[Task, ...]
+    ready_total: int
+    blocked: tuple[Task, ...]
+    blocked_total: int
+    projects: tuple[ProjectProgress, ...]
+    projects_total: int

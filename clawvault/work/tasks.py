@@ -1,0 +1,269 @@
+"""Tasks: one note each in `tasks/`."""
+
+import builtins
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from clawvault.errors import InvalidInput, NotFound, Unavailable
+from clawvault.index.tasks import Filter, Row, Stage
+from clawvault.store import Store
+from clawvault.text import values
+from clawvault.work import inputs, records, transitions
+from clawvault.work.cycles import refuse_cycle
+from clawvault.work.model import Agenda, Task, TaskUpdate, Transition, slug_of
+from clawvault.work.projects import Projects
+from clawvault.work.reading import Reader
+
+CLEARABLE = (
+    *("owner", "project", "priority", "blocked_by", "due", "tags"),
+    *("description", "estimate", "parent", "depends_on", "reason"),
+)
+_BLOCKS_TO_ESCALATE = 3
+_CLAIM_ATTEMPTS = 20
+
+
+class Tasks:
+    """A task is named by its slug, its title, or a part that fits no other. Lists come most urgent first."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def add(
+        self,
+        title: str,
+        *,
+        status: str = "open",
+        owner: str | None = None,
+        project: str | None = None,
+        priority: str | None = None,
+        due: str | date | None = None,
+        tags: Sequence[str] = (),
+        description: str | None = None,
+        estimate: str | None = None,
+        parent: str | None = None,
+        depends_on: Sequence[str] = (),
+        source: str | None = None,
+        content: str = "",
+    ) -> Task:
+        """Write a new task. It never replaces a file: a name in use gets a number."""
+        store, title, status = self._store, inputs.title(title), inputs.task_status(status)
+        given = {"owner": owner, "project": project, "priority": priority, "due": due, "tags": tags}
+        given |= {"description": description, "estimate": estimate, "parent": parent, "depends_on": depends_on}
+        now = store.clock.stamp()
+        properties = {"status": status, "created": now, "updated": now}
+        properties |= inputs.stored(store, {**given, "source": source, "completed": now if status == "done" else None})
+        if not (properties.get("parent") or properties.get("depends_on")):
+            return Reader(store).task(records.create(store, "task", title, properties, content))
+        with store.files.lock(), store.snapshot():
+            path = records.path_for("task", title)
+            self._resolve_relations(None if records.name_in_use(store, "task")(path) else path, properties)
+            return self.get(records.create(store, "task", title, properties, content).path)
+
+    def get(self, name: str) -> Task:
+        return Reader(self._store).task(records.find(self._store, "task", name))
+
+    def list(
+        self,
+        *,
+        status: str | None = None,
+        owner: str | None = None,
+        project: str | None = None,
+        priority: str | None = None,
+        tag: str | None = None,
+        has_due: bool = False,
+        overdue: bool = False,
+        include_done: bool = False,
+        limit: int | None = None,
+    ) -> builtins.list[Task]:
+        """Unfinished tasks, unless `status` or `include_done` says otherwise. `has_due` and `overdue` sort by date."""
+        statuses = () if status is None else (inputs.task_status(status),)
+        priority = None if priority is None else inputs.priority(priority)
+        with self._store.snapshot():
+            wanted = self._filter(None if statuses or include_done else "unfinished", owner, project)
+            wanted = replace(wanted, statuses=statuses, tag=tag, has_due=has_due or overdue)
+            order = "due" if wanted.has_due else "urgency"
+            tasks = self._select(wanted, None if priority or overdue else limit, order)
+        return [task for task in tasks if priority in (None, task.priority) and (task.overdue or not overdue)][:limit]
+
+    def ready(
+        self, *, owner: str | None = None, project: str | None = None, limit: int | None = None
+    ) -> builtins.list[Task]:
+        """The open tasks that wait for nothing, by priority and then due date."""
+        with self._store.snapshot():
+            return self._select(self._filter("ready", owner, project), limit)
+
+    def blocked(self, *, project: str | None = None, escalated: bool = False) -> builtins.list[Task]:
+        """The tasks marked blocked, and the open ones that wait for something."""
+        with self._store.snapshot():
+            tasks = self._select(self._filter("held", None, project))
+        return [task for task in tasks if task.escalated or not escalated]
+
+    def agenda(self, *, limit: int = 5) -> Agenda:
+        """The top `limit` of each kind of work, without loading the rest."""
+        doing, ready, held = Filter(statuses=("in-progress",)), Filter(stage="ready"), Filter(stage="held")
+        with self._store.snapshot():
+            index = records.work_index(self._store)
+            projects, projects_total = Projects(self._store)._active(limit)
+            return Agenda(
+                in_progress=tuple(self._select(doing, limit)),
+                in_progress_total=index.count(doing),
+                ready=tuple(self._select(ready, limit)),
+                ready_total=index.count(ready),
+                blocked=tuple(self._select(held, limit)),
+                blocked_total=index.count(held),
+                projects=projects,
+                projects_total=projects_total,
+            )
+
+    def problems(self) -> dict[str, str]:
+        """The task files that the lists leave out because they cannot be read, each with the reason."""
+        return records.work_index(self._store).problems("task")
+
+    def update(
+        self,
+        name: str,
+        *,
+        title: str | None = None,
+        status: str | None = None,
+        owner: str | None = None,
+        project: str | None = None,
+        priority: str | None = None,
+        blocked_by: str | None = None,
+        due: str | date | None = None,
+        tags: Sequence[str] | None = None,
+        description: str | None = None,
+        estimate: str | None = None,
+        parent: str | None = None,
+        depends_on: Sequence[str] | None = None,
+        confidence: float | None = None,
+        reason: str | None = None,
+        clear: Collection[str] = (),
+    ) -> TaskUpdate:
+        """Change the given properties and remove those in `clear`. `blocked_by` alone also marks it blocked."""
+        given = {"owner": owner, "project": project, "priority": priority, "blocked_by": blocked_by, "due": due}
+        given |= {"description": description, "estimate": estimate, "parent": parent, "reason": reason}
+        changes = inputs.stored(
+            self._store, {**given, "tags": tags, "depends_on": depends_on, "confidence": confidence}
+        )
+        changes |= inputs.removals(clear, changes, CLEARABLE)
+        if title is not None:
+            changes["title"] = inputs.title(title)
+        if status is not None or changes.get("blocked_by"):
+            changes["status"] = inputs.task_status("blocked" if status is None else status)
+        with self._store.files.lock(), self._store.snapshot():
+            before = self.get(name)
+            self._resolve_relations(before.path, changes)
+            self._apply(before.path, changes)
+            task = self.get(before.path)
+            return TaskUpdate(task, self._release(task) if task.finished and not before.finished else ())
+
+    def done(self, name: str, *, confidence: float | None = None, reason: str | None = None) -> TaskUpdate:
+        """Finish a task. The result says what that unblocks."""
+        return self.update(name, status="done", confidence=confidence, reason=reason)
+
+    def claim(self, *, owner: str | None = None, project: str | None = None) -> Task | None:
+        """Start the next ready task that is nobody's or already `owner`'s, who is the calling agent by default.
+
+        Of several callers at once, exactly one gets each task. None means that nothing is ready.
+        """
+        owner = inputs.name(owner or "") or self._store.agent
+        failure = None
+        with self._store.files.lock(), self._store.snapshot() as index:
+            index.refresh()  # A caller's own snapshot may be older than the lock.
+            wanted = replace(self._filter("ready", owner, project), or_unowned=True)
+            for task in self._select(wanted, _CLAIM_ATTEMPTS):
+                try:
+                    self._apply(task.path, {"status": "in-progress", **({} if task.owner else {"owner": owner})})
+                except (InvalidInput, Unavailable) as error:
+                    failure = error  # One read-only file must not stop every agent.
+                else:
+                    return self.get(task.path)
+        if failure:
+            raise failure
+        return None
+
+    def transitions(
+        self, name: str | None = None, *, agent: str | None = None, failed: bool = False
+    ) -> builtins.list[Transition]:
+        """Status changes, oldest first. `failed` keeps the setbacks: work reopened, or blocked once begun."""
+        found = builtins.list(transitions.read(self._store, name))
+        if name is not None and not found:  # The log also knows tasks that are gone.
+            found = builtins.list(transitions.read(self._store, self.get(name).slug))
+        return [
+            change
+            for change in found
+            if agent in (None, change.agent_id)
+            and (not failed or (change.from_status, change.to_status) in transitions.SETBACKS)
+        ]
+
+    def _filter(self, stage: Stage | None, owner: str | None, project: str | None) -> Filter:
+        owners = [inputs.name(name) for name in inputs.items(owner or "")]
+        return Filter(stage=stage, owners=owners, projects=records.project_names(self._store, project))
+
+    def _select(self, wanted: Filter, limit: int | None = None, order: str = "urgency") -> builtins.list[Task]:
+        rows = records.work_index(self._store).select(wanted, order=order, limit=limit)
+        return builtins.list(map(Reader(self._store).task, rows))
+
+    def _resolve_relations(self, path: str | None, changes: dict[str, Any]) -> None:
+        """Replace the names of other tasks in `changes` by their slugs, refusing any that would close a cycle."""
+        store = self._store
+        goals = [records.find(store, "task", name).path for name in changes.get("depends_on") or ()]
+        if goals:
+            changes["depends_on"] = [records.short_id(goal) for goal in dict.fromkeys(goals)]
+        # A blocker may be any words, so only a task's whole name counts.
+        if blocker := changes.get("blocked_by"):
+            named = records.work_index(store).named("task", inputs.name(blocker), partly=False)
+            if len(named) == 1:
+                changes["blocked_by"] = records.short_id(named[0][0])
+                goals.append(named[0][0])
+        if goals and path:
+            refuse_cycle(records.work_index(store), path, goals, "depends_on", "blocked_by")
+        if changes.get("parent"):
+            parent = records.find(store, "task", changes["parent"]).path
+            changes["parent"] = records.short_id(parent)
+            if path:
+                refuse_cycle(records.work_index(store), path, [parent], "parent")
+
+    def _apply(self, path: str, changes: dict[str, Any]) -> None:
+        store, new = self._store, changes.get("status")
+        old = new
+
+        def with_consequences(properties: dict[str, Any]) -> dict[str, Any]:
+            nonlocal old
+            old = values.task_status(values.text_of(properties, "status"))
+            if new in (None, old):
+                return {key: value for key, value in changes.items() if key != "status"}
+            implied: dict[str, Any] = {"status": new, "completed": store.clock.stamp() if new == "done" else None}
+            if old == "blocked":
+                implied["blocked_by"] = None
+            if new == "blocked":
+                earlier = sum(change.to_status == new for change in transitions.read(store, slug_of(path)))
+                if earlier + 1 >= _BLOCKS_TO_ESCALATE:
+                    implied["escalation"] = True
+            return implied | changes
+
+        records.edit(store, path, with_consequences)
+        if old and new and old != new:
+            transitions.record(store, slug_of(path), old, new, changes.get("confidence"), changes.get("reason"))
+
+    def _release(self, finished: Task) -> tuple[Task, ...]:
+        """The tasks that now wait for nothing. Those marked blocked on account of `finished` are opened again."""
+        released = []
+        for row in records.work_index(self._store).waiting_for(finished.path):
+            task = Reader(self._store).task(row)
+            if task.blockers or task.status not in ("open", "blocked") or _has_other_cause(task, row):
+                continue
+            try:
+                self._apply(task.path, {"status": "open"})
+                released.append(self.get(task.path))
+            except (InvalidInput, NotFound, Unavailable):
+                continue  # It stays blocked; `finished` is done all the same.
+        return tuple(released)
+
+
+def _has_other_cause(task: Task, row: Row) -> bool:
+    """Whether it was marked blocked with a reason in words, which may still hold."""
+    reason, blocker = (values.text_of(row.properties, key) for key in ("reason", "blocked_by"))
+    return task.status == "blocked" and bool(reason) and not blocker
