@@ -2,11 +2,20 @@
 
 import sys
 
+from clawvault.cli.client import forward
+
 
 def main() -> None:
-    from clawvault.cli.main import run
+    arguments = sys.argv[1:]
+    try:
+        code = forward(arguments)
+        if code is None:
+            from clawvault.cli.main import run
 
-    sys.exit(run(sys.argv[1:]))
+            code = run(arguments)
+    except KeyboardInterrupt:
+        code = 130
+    sys.exit(code)
 
 
 if __name__ == "__main__":
