@@ -8,9 +8,7 @@ from clawvault.settings import Setting, integer, number, words
 PROVIDER_NAMES = ("anthropic", "openai", "gemini", "ollama", "minimax", "glm", "compatible")
 
 # A model has no "@" inside it, so a mistyped address is an error and never falls back to the vendor's.
-_ENTRY = re.compile(
-    r"(?P<name>[A-Za-z]+)(?::(?P<model>@?[^\s@]+))?(?:@(?P<url>https?://[^\s/@?#]+(?:/[^\s?#]*)?))?"
-)
+_ENTRY = re.compile(r"(?P<name>[A-Za-z]+)(?::(?P<model>@?[^\s@]+))?(?:@(?P<url>https?://[^\s/@?#]+(?:/[^\s?#]*)?))?")
 
 
 class Entry(NamedTuple):

@@ -17,7 +17,7 @@ from clawvault.transcripts import formats, mail, openclaw_database, plain, reade
 from clawvault.transcripts.database import MAGIC, open_read_only
 from clawvault.transcripts.reading import Reading
 from clawvault.transcripts.records import parse_record
-from clawvault.transcripts.sessions import Session
+from clawvault.transcripts.sessions import HostSession
 from clawvault.transcripts.turn import Turn, content_id
 
 _CURSOR = re.compile(r"1:(\d{1,18}):([0-9a-f]+)")
@@ -34,7 +34,7 @@ class Batch:
 
 
 def read_new(
-    source: Path | Session, cursor: str | None = None, *, zone: tzinfo | None = None, finished: bool = False
+    source: Path | HostSession, cursor: str | None = None, *, zone: tzinfo | None = None, finished: bool = False
 ) -> Batch:
     """The turns after `cursor`, or all of them when it is None or no longer fits.
 
@@ -42,9 +42,9 @@ def read_new(
     """
     mark = _CURSOR.fullmatch(cursor or "")
     position, digest = (int(mark[1]), mark[2]) if mark else (0, "")
-    if isinstance(source, Session) and source.storage == "sqlite":
+    if isinstance(source, HostSession) and source.storage == "sqlite":
         return _from_database(source, position, digest, zone)
-    path = source.path if isinstance(source, Session) else source
+    path = source.path if isinstance(source, HostSession) else source
     reading = Reading(reader.session_name(path), zone, Counter(), str(path))
     with reader.explained(path):
         if path.is_file():
@@ -56,7 +56,7 @@ def read_new(
     return Batch(turns, "", False, reading.skipped, _text_bytes(turns))
 
 
-def _from_database(session: Session, position: int, digest: str, zone: tzinfo | None) -> Batch:
+def _from_database(session: HostSession, position: int, digest: str, zone: tzinfo | None) -> Batch:
     reading = Reading(session.id, zone)
     with open_read_only(session.path) as database:
         generation = openclaw_database.generation(database, session.id)

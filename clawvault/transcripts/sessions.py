@@ -21,7 +21,7 @@ _PROJECT_NAME_LENGTH = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Session:
+class HostSession:
     """A host's transcript. `agent` is OpenClaw's agent id, or Claude Code's name for the project."""
 
     host: str
@@ -40,7 +40,7 @@ def list_sessions(
     folder: Path | None = None,
     cwd: Path | None = None,
     problems: list[str] | None = None,
-) -> list[Session]:
+) -> list[HostSession]:
     """Newest first. `folder` replaces the usual places; `cwd` keeps one project of Claude Code's.
 
     A database that cannot be read is named in `problems`, and does not hide the other agents' sessions.
@@ -71,7 +71,7 @@ def find_session(
     host: str | None = None,
     folder: Path | None = None,
     cwd: Path | None = None,
-) -> Session:
+) -> HostSession:
     """The newest session with this key, id or start of an id. None asks for the newest of all."""
     problems: list[str] = []
     sessions = list_sessions(agent=agent, host=host, folder=folder, cwd=cwd, problems=problems)
@@ -90,12 +90,12 @@ def find_session(
     )
 
 
-def file_session(path: Path) -> Session:
+def file_session(path: Path) -> HostSession:
     """The session that a JSON Lines file holds."""
     with explained(path), path.open("rb") as stream:
         host = formats.sniff(stream, str(path)).format
         name = session_name(path)
-        return Session(host, "", name, name, path, "jsonl", _modified(path))
+        return HostSession(host, "", name, name, path, "jsonl", _modified(path))
 
 
 def openclaw_home() -> Path:
@@ -131,7 +131,7 @@ def _places(cwd: Path | None) -> Iterator[tuple[str, str, Path]]:
             yield claude_code.SOURCE, project.name, project
 
 
-def _in_folder(folder: Path, host: str | None, agent: str, problems: list[str]) -> Iterator[Session]:
+def _in_folder(folder: Path, host: str | None, agent: str, problems: list[str]) -> Iterator[HostSession]:
     keys = _session_keys(folder)
     for path in [*folder.glob(_DATABASE_NAME), *folder.glob("*.jsonl")]:
         try:
@@ -141,16 +141,16 @@ def _in_folder(folder: Path, host: str | None, agent: str, problems: list[str]) 
                 with explained(path):
                     name = session_name(path)
                     its_host = host or file_session(path).host
-                    yield Session(its_host, agent, name, keys.get(name, name), path, "jsonl", _modified(path))
+                    yield HostSession(its_host, agent, name, keys.get(name, name), path, "jsonl", _modified(path))
         except VaultError as error:
             problems.append(str(error))
 
 
-def _in_database(path: Path, agent: str) -> list[Session]:
+def _in_database(path: Path, agent: str) -> list[HostSession]:
     with open_read_only(path) as database:
         windows = openclaw_database.windows(database) if openclaw_database.recognises(database) else []
     return [
-        Session(openclaw.SOURCE, agent, id, key, path, "sqlite", datetime.fromtimestamp(updated / 1000, UTC))
+        HostSession(openclaw.SOURCE, agent, id, key, path, "sqlite", datetime.fromtimestamp(updated / 1000, UTC))
         for id, key, updated in windows
     ]
 
@@ -166,3 +166,6 @@ def _session_keys(folder: Path) -> dict[str, str]:
 
 def _modified(path: Path) -> datetime:
     return datetime.fromtimestamp(path.stat().st_mtime, UTC)
+
+
+Session = HostSession

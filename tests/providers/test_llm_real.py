@@ -1,11 +1,9 @@
 """The chain against llama.cpp's server, which speaks both OpenAI's and Anthropic's protocols."""
 
-import os
 import socket
 import subprocess
 import time
 from contextlib import suppress
-from pathlib import Path
 
 import httpx2
 import pytest
@@ -18,8 +16,8 @@ KEY = "made-up-key"
 
 
 @pytest.fixture(scope="module")
-def server():
-    part = Path(os.environ["CLAWVAULT_PARTS"]) / "llama"
+def server(parts):
+    part = parts / "llama"
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     url = f"http://127.0.0.1:{port}"
@@ -45,8 +43,7 @@ def is_ready(url):
 def use(server, monkeypatch, tmp_path):
     def use(name, key=KEY):
         monkeypatch.setenv("CLAWVAULT_LLM", f"{name}:smol@{server}{'' if name == 'anthropic' else '/v1'}")
-        monkeypatch.setenv("CLAWVAULT_NO_LLM", "0")
-        monkeypatch.setenv("CLAWVAULT_CACHE_DIR", os.environ.get("CLAWVAULT_CACHE_DIR", str(tmp_path)))
+        monkeypatch.setattr("clawvault.providers.llm.chain.user_cache_folder", lambda: tmp_path)
         for variable in ("CLAWVAULT_LLM_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY"):
             monkeypatch.setenv(variable, key)
         return Chain.from_config(Config({}, {}))
@@ -64,3 +61,14 @@ def test_a_real_model_answers(use, name):
 def test_a_real_refusal_and_a_real_cut_reply_are_reported(use):
     assert "HTTP 401" in str(use("compatible", "wrong").complete("Hello", str))
     assert "cut short" in str(use("compatible").complete("Tell a long story.", str, max_tokens=3))
+
+
+def test_replay_with_a_real_model_says_who_observed_and_loses_nothing(use, vault, tmp_path):
+    use("compatible")
+    (tmp_path / "chat.txt").write_text("User: We decided to keep the kiln log in SQLite.\n")
+    vault.settings.set("llm.timeout", "20")
+    result = vault.transcripts.replay(tmp_path / "chat.txt", use_llm=True)
+    assert "compatible:smol" in result.observers[0]
+    assert [record.text for record in vault.ledger.turns()] == ["We decided to keep the kiln log in SQLite."]
+    # A model this small seldom keeps to the form. Then the local observer must have taken over.
+    assert result.observers[0].startswith("Answered by") or result.observations == 1

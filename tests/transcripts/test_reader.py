@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from clawvault.errors import InvalidInput, LimitExceeded, NotFound, VaultError
@@ -17,7 +17,6 @@ from clawvault.transcripts.reader import read
 from clawvault.transcripts.reading import UNREADABLE, Reading
 from tests.transcripts.samples import CLAW_REWOUND, chatgpt_chat, execute, jsonl, mail, said, write
 
-quick = settings(max_examples=60, derandomize=True, deadline=None)
 TEA = [("user", "I prefer tea."), ("assistant", "Noted.")]
 
 
@@ -175,7 +174,6 @@ values = st.recursive(
 )
 
 
-@quick
 @given(st.lists(st.dictionaries(st.sampled_from(KEYS.split()), values, max_size=6), max_size=4))
 def test_any_json_reads_the_same_as_lines_and_as_an_array(items):
     turns = list(read(io.BytesIO(jsonl(items).encode())))
@@ -183,7 +181,6 @@ def test_any_json_reads_the_same_as_lines_and_as_an_array(items):
     assert all(turn.text.encode() and turn.id.encode() for turn in turns)
 
 
-@quick
 @given(st.lists(st.dictionaries(st.text(max_size=3), values, max_size=3), max_size=4), st.integers(1, 40))
 def test_a_document_reads_the_same_wherever_its_chunks_end(items, chunk):
     content = json.dumps(items, indent=1, ensure_ascii=False).encode(errors="backslashreplace")
@@ -201,7 +198,6 @@ SEEDS = [
 ]
 
 
-@quick
 @given(st.sampled_from(SEEDS), st.floats(0, 1), st.integers(0, 8), st.binary(max_size=8))
 def test_damaged_bytes_give_turns_or_our_own_error(seed, place, length, noise):
     at = int(place * len(seed))

@@ -1,6 +1,6 @@
 import json
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from clawvault.transcripts.repair import mend
@@ -82,7 +82,6 @@ messages = st.one_of(
 )
 
 
-@settings(max_examples=100, derandomize=True, deadline=None)
 @given(st.lists(st.tuples(st.integers(-1, 9), messages), min_size=1, max_size=8))
 def test_any_tangle_is_sound_after_one_repair_and_keeps_the_users_words(shape):
     events = [claw_message(str(at), str(parent), **message) for at, (parent, message) in enumerate(shape)]
