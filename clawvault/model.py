@@ -7,6 +7,8 @@ from typing import Any
 
 MARKER_FILE = ".clawvault.json"
 STATE_FOLDER = ".clawvault"
+GRAPH_FILE = ".clawvault/graph-index.json"
+GRAPH_SCHEMA_VERSION = 1
 IGNORE_FILE = ".clawvaultignore"
 
 TYPE_OF_FOLDER = {
@@ -68,3 +70,17 @@ class Note:
         """Its top folder, or `root`."""
         folder, slash, _ = self.path.partition("/")
         return folder if slash else "root"
+
+    def to_dict(self, *, content: bool = True) -> dict[str, Any]:
+        text = {"frontmatter": self.frontmatter, "content": self.content} if content else {}
+        return {
+            "id": self.id,
+            "path": self.path,
+            "title": self.title,
+            "type": self.type,
+            "category": self.category,
+            "date": self.date.isoformat(),
+            "tags": list(self.tags),
+            "modified": self.modified.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+            **text,
+        }

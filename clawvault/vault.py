@@ -15,7 +15,7 @@ from clawvault.store import Store
 if TYPE_CHECKING:
     from clawvault.cypher.service import Cypher
     from clawvault.graph.service import Graph
-    from clawvault.health.doctor import Finding
+    from clawvault.health.finding import Finding
     from clawvault.health.status import Stats, Status
     from clawvault.knowledge.service import Knowledge
     from clawvault.ledger.replay import Replay

@@ -25,12 +25,17 @@ AgentOption = Annotated[
     str | None,
     typer.Option("--agent", metavar="NAME", help="Who is calling, when agents share a vault; else CLAWVAULT_AGENT."),
 ]
+ContentOption = Annotated[str | None, typer.Option("--content", help="The text.")]
+FileOption = Annotated[Path | None, typer.Option("--file", "-f", help="Read the text from a file.")]
+StdinOption = Annotated[bool, typer.Option("--stdin", help="Read the text from standard input.")]
 # The original's flags for steering its index. Ours needs no steering, but old scripts still pass them.
 NoIndexOption = Annotated[bool, typer.Option("--no-index", hidden=True)]
 
 opened_vaults: ContextVar[ExitStack] = ContextVar("opened_vaults")
 # The resident process sets this, so that a command run there uses its warm vault.
-vault_provider: ContextVar[Callable[[str | None], Vault] | None] = ContextVar("vault_provider", default=None)
+vault_provider: ContextVar[Callable[[str | None, str | None], Vault] | None] = ContextVar(
+    "vault_provider", default=None
+)
 
 
 def new_app(help: str | None = None, epilog: str | None = None) -> typer.Typer:
@@ -54,8 +59,8 @@ def example(*lines: str) -> str:
 def open_vault(path: str | None, agent: str | None = None) -> Vault:
     """The vault that a command works on. It is closed when the command ends."""
     provider = vault_provider.get()
-    if provider is not None and agent is None:
-        return provider(path)
+    if provider is not None:
+        return provider(path, agent)
     vault = opened_vaults.get().enter_context(Vault(path, agent=agent))
     vault._store.progress = output.long_work("Indexing notes", opened_vaults.get())
     return vault

@@ -60,6 +60,26 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     say("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in [list(columns), *cells]))
 
 
+def result(data: object, text: str, wants_json: bool) -> None:
+    if wants_json:
+        as_json(data)
+    else:
+        say(text)
+
+
+def listing(
+    data: object, columns: Sequence[str], rows: Sequence[Sequence[object]], if_empty: str, wants_json: bool
+) -> None:
+    if rows and not wants_json:
+        table(columns, rows)
+    else:
+        result(data, if_empty, wants_json)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
 def warn(message: str) -> None:
     _complain("Warning", "yellow", message)
 

@@ -1,6 +1,8 @@
 """Keeping every path inside the vault."""
 
+import itertools
 import os
+from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 
 from clawvault.errors import InvalidInput
@@ -23,6 +25,13 @@ def relative(root: Path, typed: str | os.PathLike[str]) -> str:
         given = given.resolve().relative_to(root)
     inside(root, given.as_posix())
     return given.as_posix()
+
+
+def numbered(path: str) -> Iterator[str]:
+    """`a.md`, `a-2.md`, `a-3.md` and so on without end."""
+    yield path
+    stem, suffix = os.path.splitext(path)
+    yield from (f"{stem}-{number}{suffix}" for number in itertools.count(2))
 
 
 def _in_git_folder(path: Path) -> bool:

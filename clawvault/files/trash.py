@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from clawvault.files.atomic import explained
+from clawvault.files.paths import numbered
 from clawvault.files.write import Files
 from clawvault.model import STATE_FOLDER
 
@@ -53,10 +54,13 @@ class Trash:
                         found.append(Trashed(path, removed, f"{_FOLDER}/{removal.name}/{path}"))
         return sorted(found, key=lambda item: (item.removed, item.path), reverse=True)
 
-    def restore(self, item: Trashed, path: str) -> None:
+    def restore(self, item: Trashed) -> str:
+        """Put the file back, under the next free name if its own is taken, and return its path."""
         with self._files.lock():
+            path = next(path for path in numbered(item.path) if not self._files.exists(path))
             self._files.move(item.stored_at, path)
             self._drop_if_empty(item)
+        return path
 
     def purge(self, item: Trashed) -> None:
         with self._files.lock():

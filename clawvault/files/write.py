@@ -1,7 +1,6 @@
 """The one write path: locked across read and write, atomic, byte-preserving and confined to the vault."""
 
 import errno
-import itertools
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -13,7 +12,7 @@ from clawvault import limits
 from clawvault.errors import Conflict, InvalidInput, LimitExceeded, NotFound, Unavailable
 from clawvault.files import atomic
 from clawvault.files.atomic import explained
-from clawvault.files.paths import inside
+from clawvault.files.paths import inside, numbered
 from clawvault.model import STATE_FOLDER
 from clawvault.text import line_ends
 
@@ -163,11 +162,9 @@ class Files:
 
         `taken` rules out further paths, such as those of archived notes.
         """
-        stem, suffix = os.path.splitext(path)
         encoded = _encode(path, content) if isinstance(content, str) else content
         with self.lock(), explained(f"write {path}"), atomic.staged(self.place(path), [encoded]) as temporary:
-            for number in itertools.count(1):
-                free = path if number == 1 else f"{stem}-{number}{suffix}"
+            for free in numbered(path):
                 if not (taken and taken(free)) and atomic.place_new(temporary, self.place(free)):
                     break
         self._note_written(free)

@@ -10,6 +10,7 @@ from clawvault.config import user_cache_folder
 from clawvault.errors import Unavailable
 from clawvault.files.atomic import explained
 from clawvault.files.write import Files
+from clawvault.index import passages
 from clawvault.index.database import DAMAGED, Database
 from clawvault.index.links import Links
 from clawvault.index.notes import Notes
@@ -73,6 +74,16 @@ class Index:
         with self.database.transaction() as connection:
             connection.execute("UPDATE files SET signature = ?; UPDATE notes SET hash = x''", (UNSURE,))
         self._take_in(None)
+
+    def erase_traces(self) -> None:
+        """Leave nothing of removed notes in the index, nor in the other derived files, which are made again."""
+        with self.database.transaction() as connection:
+            passages.erase_traces(connection)
+        self.database.scrub()
+        for file in self.folder().iterdir():
+            if file.is_file() and not file.name.startswith((".", "index-")):
+                with explained(f"delete {file}"):
+                    file.unlink(missing_ok=True)
 
     def _take_in(self, paths: set[str] | None) -> None:
         self._in_step = False  # If this fails, the feed's paths are lost and only a scan can catch up.

@@ -1,0 +1,23 @@
+"""Drop a quick note in the inbox."""
+
+from typing import Annotated
+
+import typer
+
+from clawvault.cli import output
+from clawvault.cli.options import JsonOption, NoIndexOption, VaultOption, example, new_app, open_vault
+
+app = new_app()
+
+
+@app.command(epilog=example('vault capture "Ask about the ferry timetable"'))
+def capture(
+    note: Annotated[str, typer.Argument(help="The text.")],
+    title: Annotated[str | None, typer.Option("--title", "-t", help="Else its first words.")] = None,
+    no_index: NoIndexOption = False,
+    json: JsonOption = False,
+    vault: VaultOption = None,
+) -> None:
+    """Drop a quick note in the inbox."""
+    captured = open_vault(vault).notes.capture(note, title=title)
+    output.result(captured, f"Captured: {captured.id}", json)

@@ -1,0 +1,54 @@
+"""Write a handoff without ending the session."""
+
+from typing import Annotated
+
+import typer
+
+from clawvault.cli import output
+from clawvault.cli.options import (
+    AgentOption,
+    JsonOption,
+    NoIndexOption,
+    VaultOption,
+    comma_list,
+    example,
+    new_app,
+    open_vault,
+)
+from clawvault.cli.session_options import (
+    BlockedOption,
+    DecisionsOption,
+    FeelingOption,
+    NextOption,
+    QuestionsOption,
+    SessionOption,
+)
+
+app = new_app()
+
+
+@app.command(epilog=example('vault handoff -w "calibration, install guide" -n "chase permit"'))
+def handoff(
+    working_on: Annotated[str | None, typer.Option("--working-on", "-w", help="Separated by commas.")] = None,
+    next_steps: NextOption = None,
+    blocked: BlockedOption = None,
+    decisions: DecisionsOption = None,
+    questions: QuestionsOption = None,
+    feeling: FeelingOption = None,
+    session: SessionOption = None,
+    no_index: NoIndexOption = False,
+    agent: AgentOption = None,
+    json: JsonOption = False,
+    vault: VaultOption = None,
+) -> None:
+    """Write a handoff without ending the session."""
+    written = open_vault(vault, agent).sessions.handoff(
+        comma_list(working_on),
+        next_steps=comma_list(next_steps),
+        blocked=comma_list(blocked),
+        decisions=comma_list(decisions),
+        questions=comma_list(questions),
+        feeling=feeling,
+        session=session,
+    )
+    output.result(written, f"Handoff saved: {written.path}", json)

@@ -1,0 +1,32 @@
+"""Change part of a note, and nothing else."""
+
+from typing import Annotated
+
+import typer
+
+from clawvault.cli import output
+from clawvault.cli.options import JsonOption, VaultOption, example, new_app, open_vault
+
+app = new_app()
+
+
+@app.command(
+    epilog=example(
+        'vault patch projects/harbor-lights --section Log --append "- North gauge is live"',
+        'vault patch facts/pier-depth --replace "4.2 m" --with "4.4 m"',
+    )
+)
+def patch(
+    id: Annotated[str, typer.Argument(help="The note's id, path or title.")],
+    append: Annotated[str | None, typer.Option(help="Text to add at the end.")] = None,
+    replace: Annotated[str | None, typer.Option(help="Text to replace, wherever it stands.")] = None,
+    replacement: Annotated[str | None, typer.Option("--with", help="What to put in its place.")] = None,
+    content: Annotated[str | None, typer.Option(help="New text for all of it; the old goes to the trash.")] = None,
+    section: Annotated[str | None, typer.Option(metavar="HEADING", help="Change only what is under it.")] = None,
+    json: JsonOption = False,
+    vault: VaultOption = None,
+) -> None:
+    """Change part of a note, and nothing else."""
+    notes = open_vault(vault).notes
+    note = notes.patch(id, append=append, replace=replace, replacement=replacement, content=content, section=section)
+    output.result(note, f"Patched: {note.id}", json)

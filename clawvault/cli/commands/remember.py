@@ -1,0 +1,65 @@
+"""Store a fact, decision, lesson, preference or other memory."""
+
+import shlex
+from typing import Annotated
+
+import typer
+
+from clawvault.cli import output
+from clawvault.cli.options import (
+    ContentOption,
+    FileOption,
+    JsonOption,
+    NoIndexOption,
+    StdinOption,
+    VaultOption,
+    comma_list,
+    example,
+    new_app,
+    open_vault,
+    read_content,
+)
+
+app = new_app()
+
+
+@app.command(
+    epilog=example(
+        'vault remember decision "Use SQLite" --content "The pier has no network."',
+        'vault remember decision "Use DuckDB" --supersedes decisions/use-sqlite',
+        'vault remember fact "Door code is 4471" --expires friday',
+    )
+)
+def remember(
+    type: Annotated[
+        str,
+        typer.Argument(
+            help="fact, feeling, decision, lesson, commitment, preference, relationship, project, rule or goal."
+        ),
+    ],
+    title: Annotated[str, typer.Argument(help="What it says, in a few words.")],
+    content: ContentOption = None,
+    file: FileOption = None,
+    stdin: StdinOption = False,
+    tags: Annotated[str | None, typer.Option(help="Separated by commas.")] = None,
+    supersedes: Annotated[str | None, typer.Option(metavar="ID", help="The note that this one replaces.")] = None,
+    expires: Annotated[str | None, typer.Option(metavar="DATE", help="When it drops out of recall.")] = None,
+    no_index: NoIndexOption = False,
+    json: JsonOption = False,
+    vault: VaultOption = None,
+) -> None:
+    """Store a fact, decision, lesson, preference or other memory."""
+    text = read_content(content, file, stdin)
+    result = open_vault(vault).remember(
+        type, title, text, tags=comma_list(tags), supersedes=supersedes, expires=expires
+    )
+    if json:
+        output.as_json(result)
+        return
+    output.say(f"{'Remembered' if result.created else 'Already remembered'}: {result.note.id}")
+    if result.superseded:
+        output.say(f"It supersedes {result.superseded.id}.")
+    elif result.created and result.similar:
+        for note in result.similar:
+            output.say(f"Close to {note.id} ({note.date}): {note.title}")
+        output.say(f"If it replaces that, run the same command with: --supersedes {shlex.quote(result.similar[0].id)}")

@@ -1,0 +1,32 @@
+"""Bring a note back from the trash."""
+
+from typing import Annotated
+
+import typer
+
+from clawvault.cli import output
+from clawvault.cli.options import JsonOption, VaultOption, example, new_app, open_vault
+
+app = new_app()
+
+
+@app.command(epilog=example("vault restore facts/door-code", "vault restore --list"))
+def restore(
+    id: Annotated[str | None, typer.Argument(help="The id that the note had.")] = None,
+    show: Annotated[bool, typer.Option("--list", help="Show what is in the trash.")] = False,
+    json: JsonOption = False,
+    vault: VaultOption = None,
+) -> None:
+    """Bring a note back from the trash."""
+    opened = open_vault(vault)
+    if id is not None and not show:
+        note = opened.restore(id)
+        output.result(note, f"Restored: {note.id}", json)
+        return
+    items = opened.notes.forgotten()
+    if json:
+        output.as_json(items)
+    elif items:
+        output.table(["Path", "Removed"], [(item.path, f"{item.removed:%Y-%m-%d %H:%M} UTC") for item in items])
+    else:
+        output.say("The trash is empty.")

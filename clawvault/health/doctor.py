@@ -1,0 +1,128 @@
+"""Looking the vault over. Each finding comes with its fix, and nothing here changes a note."""
+
+import os
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from clawvault.errors import VaultError
+from clawvault.files.atomic import TEMPORARY_PREFIX
+from clawvault.health import hooks, schemas
+from clawvault.health.finding import Finding
+from clawvault.index.live import Index
+from clawvault.index.notes import body_hash, title_key
+from clawvault.model import Note, note_id
+from clawvault.recall.service import Recall
+from clawvault.settings import all_settings
+from clawvault.store import Store
+from clawvault.text.slugs import conflict_original, fold
+
+_LEVELS = ("error", "warning", "info")
+# Shorter bodies, such as "Yes." or an empty one, agree by chance.
+_SHORTEST_DUPLICATE = 20
+_ONE_NOTE_PER_TITLE = ("task", "backlog", "project", "person", "decision", "fact", "preference", "lesson", "rule")
+_ABANDONED_SECONDS = 3600
+
+
+def examine(store: Store, *, fix: bool) -> list[Finding]:
+    if bad_settings := list(_settings(store)):
+        return bad_settings  # Every other check reads them.
+    with store.snapshot() as index:
+        notes = index.notes.select()
+        findings = [
+            *_unreadable(index),
+            *schemas.violations(notes),
+            *_conflict_copies(index),
+            *_duplicates(notes, index),
+            *_broken_links(index),
+            *_vectors(store, fix),
+            *_leftovers(store, fix),
+            *hooks.findings(store),
+        ]
+    return sorted(findings, key=lambda finding: _LEVELS.index(finding.level))
+
+
+def _settings(store: Store) -> Iterator[Finding]:
+    config = store.config
+    for setting in all_settings().values():
+        try:
+            config.get(setting)
+        except VaultError as error:
+            yield Finding("settings", "error", error.message, error.hint)
+
+
+def _unreadable(index: Index) -> Iterator[Finding]:
+    for path, problem in index.notes.problems().items():
+        yield Finding("unreadable", "error", problem, "Open the file in an editor and correct it.", path)
+
+
+def _conflict_copies(index: Index) -> Iterator[Finding]:
+    for path in index.notes.paths_with_role("conflict"):
+        message = f"a sync conflict copy of {conflict_original(path)}; it is left out of lists and recall"
+        yield Finding("conflict", "warning", message, "Copy over what you want to keep, then delete it.", path)
+
+
+def _duplicates(notes: list[Note], index: Index) -> Iterator[Finding]:
+    retired = index.notes.retired()
+    groups: defaultdict[tuple[str, object], list[Note]] = defaultdict(list)
+    for note in notes:
+        groups["a name that differs only in letter case", fold(note.path)].append(note)
+        if note.path in retired or note.type not in (*_ONE_NOTE_PER_TITLE, "note", "commitment"):
+            continue
+        if len(note.content.strip()) >= _SHORTEST_DUPLICATE:
+            groups["the same text", body_hash(note.content)].append(note)
+        if note.type in _ONE_NOTE_PER_TITLE:
+            groups["the same title", (note.type, title_key(note.title))].append(note)
+    reported = set()
+    for (likeness, _), (first, *others) in groups.items():
+        for note in others:
+            if (first.path, note.path) not in reported:
+                reported.add((first.path, note.path))
+                fix = f'Rename one, or merge them and run: vault forget "{note.id}"'
+                yield Finding("duplicate", "warning", f"has {likeness} as {first.path}", fix, note.path)
+
+
+def _broken_links(index: Index) -> Iterator[Finding]:
+    places = defaultdict(list)
+    for link in index.links.broken():
+        places[fold(link.written)].append(link)
+    for first, *others in places.values():
+        elsewhere = f", here and in {len(others)} more places" if others else ""
+        meant = index.notes.named(first.written.rpartition("/")[2])
+        fix = "Create that note, or correct the link."
+        if meant:
+            fix = f"Obsidian opens links by file name; write [[{note_id(meant[0].path)}|{first.written}]]."
+        message = f"line {first.line}: [[{first.written}]] opens nothing{elsewhere}"
+        yield Finding("link", "warning", message, fix, first.source)
+
+
+def _vectors(store: Store, fix: bool) -> Iterator[Finding]:
+    recall = Recall(store)
+    if fix:
+        try:
+            recall.embed()
+        except VaultError as error:
+            yield Finding("model", "warning", error.message, error.hint)
+            return
+    coverage = recall.coverage()
+    if not coverage.model_present:
+        message = f"the embedder {coverage.model} is not downloaded, so search runs on keywords alone"
+        yield Finding("model", "warning", message, "Run `vault embed` once while online.")
+    elif coverage.embedded < coverage.passages:
+        message = f"{coverage.passages - coverage.embedded:,} of {coverage.passages:,} passages have no vector yet"
+        yield Finding("vectors", "info", message, "Run `vault embed`, or let the resident process catch up.")
+
+
+def _leftovers(store: Store, fix: bool) -> Iterator[Finding]:
+    """The hidden files of writes that were killed before they replaced anything."""
+    for folder, subfolders, names in os.walk(store.root):
+        subfolders[:] = [name for name in subfolders if name not in (".git", "node_modules")]
+        for file in (Path(folder, name) for name in names if name.startswith(TEMPORARY_PREFIX)):
+            if not file.is_file() or time.time() - file.stat().st_mtime < _ABANDONED_SECONDS:
+                continue
+            path = file.relative_to(store.root).as_posix()
+            if fix:
+                store.files.delete(path)
+            else:
+                yield Finding("leftover", "info", "left by an interrupted write", "Run `vault doctor --fix`.", path)

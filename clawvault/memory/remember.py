@@ -1,0 +1,141 @@
+"""Storing a typed memory: once, linked to the one it replaces, and with a word about its near twins."""
+
+import itertools
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, time
+from typing import Any
+
+from clawvault.clock import timestamp
+from clawvault.errors import Conflict, InvalidInput
+from clawvault.files.paths import numbered
+from clawvault.index.notes import body_hash, title_key
+from clawvault.memory.writing import clean_title, new_note, read_note
+from clawvault.model import FOLDER_OF_TYPE, Note, note_id
+from clawvault.recall.service import Recall
+from clawvault.store import Store
+from clawvault.text import dates, frontmatter, splice, values
+from clawvault.text.slugs import link_to, slugify
+
+TYPES = ("fact", "feeling", "decision", "lesson", "commitment", "preference", "relationship", "project", "rule", "goal")
+_CLOSE_COSINE = 0.75
+_COMPARED_CHARS = 1000
+
+
+@dataclass(frozen=True)
+class Remembered:
+    note: Note
+    created: bool
+    """False when the vault already held just this."""
+    superseded: Note | None
+    similar: tuple[Note, ...]
+    """Current notes that say nearly the same, which the caller may have meant to supersede."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            **self.note.to_dict(content=False),
+            "created": self.created,
+            "superseded": self.superseded and self.superseded.id,
+            "similar": [note.id for note in self.similar],
+        }
+
+
+def remember(
+    store: Store,
+    type: str,
+    title: str,
+    content: str,
+    *,
+    tags: Sequence[str],
+    supersedes: str | None,
+    expires: str | date | None,
+    properties: Mapping[str, Any] | None,
+) -> Remembered:
+    kind, title = _memory_type(type), clean_title(title)
+    path = f"{FOLDER_OF_TYPE['person' if kind == 'relationship' else kind]}/{slugify(title)}.md"
+    with store.snapshot() as index:
+        old = store.find(supersedes) if supersedes else None
+        retired = index.notes.retired()
+        given = {
+            "tags": values.tags_of({"tags": list(tags)}) or None,
+            "supersedes": link_to(old.path) if old else None,
+            "expires": _expiry(store, expires),
+            **(properties or {}),
+        }
+        text = new_note(store, title, content, {"memoryType": kind, **given})
+        body = frontmatter.parse(text).body
+        namesakes = [note for note in index.notes.named(title) if note.category == path.partition("/")[0]]
+        similar = _close_notes(store, title, body, namesakes)
+
+    with store.files.lock():
+        # The files are asked too: a twin may have been stored since the index was read.
+        candidates = itertools.chain(namesakes, _filed_under(store, path))
+        twin = next((note for note in candidates if _is_twin(note, title, body, retired)), None)
+        if old:
+            _check_can_supersede(old, twin, retired)
+        if twin:
+            path = twin.path
+            _update_twin(store, twin, given)
+        else:
+            path = store.files.create(path, text)
+        if old:
+            store.files.edit(old.path, lambda text: splice.set_properties(text, {"superseded_by": link_to(path)}))
+        known = {path, *retired, *([old.path] if old else [])}
+        return Remembered(
+            note=read_note(store, path),
+            created=twin is None,
+            superseded=read_note(store, old.path) if old else None,
+            similar=tuple(note for note in similar if note.path not in known)[:3],
+        )
+
+
+def _memory_type(typed: str) -> str:
+    word = values.word(typed)
+    kind = "relationship" if word in ("person", "people") else word.removesuffix("s")
+    if kind not in TYPES:
+        raise InvalidInput(
+            f"{typed!r} is not a type of memory.", f"Use one of {', '.join(TYPES)}; or `vault store` for any folder."
+        )
+    return kind
+
+
+def _expiry(store: Store, typed: str | date | None) -> str | None:
+    if typed is None:
+        return None
+    moment = dates.parse_moment(typed, store.clock)
+    return moment.date().isoformat() if moment.time() == time.max else timestamp(moment)
+
+
+def _close_notes(store: Store, title: str, body: str, namesakes: list[Note]) -> list[Note]:
+    notes = store.index.notes
+    hits = Recall(store).similar(f"{title}\n{body}"[:_COMPARED_CHARS], limit=5)
+    by_meaning = notes.many(hit.path for hit in hits if hit.score >= _CLOSE_COSINE)
+    same_words = notes.with_body(body) if body.strip() else []
+    return list({note.path: note for note in [*same_words, *by_meaning, *namesakes]}.values())
+
+
+def _filed_under(store: Store, path: str) -> Iterator[Note]:
+    return (read_note(store, taken) for taken in itertools.takewhile(store.files.exists, numbered(path)))
+
+
+def _is_twin(note: Note, title: str, body: str, retired: Collection[str]) -> bool:
+    same = title_key(note.title) == title_key(title) and body_hash(note.content) == body_hash(body)
+    return same and note.path not in retired and not note.problem
+
+
+def _update_twin(store: Store, twin: Note, given: Mapping[str, Any]) -> None:
+    changes = {key: value for key, value in given.items() if value is not None}
+    if "tags" in changes:
+        changes["tags"] = list(dict.fromkeys([*values.list_of(twin.frontmatter, "tags"), *changes["tags"]]))
+    store.files.edit(twin.path, lambda text: splice.set_properties(text, changes))
+
+
+def _check_can_supersede(old: Note, twin: Note | None, retired: Mapping[str, str | None]) -> None:
+    if old.problem:
+        raise InvalidInput(f"{old.path} cannot be superseded: {old.problem}.", "Correct it first.")
+    if twin and twin.path == old.path:
+        raise InvalidInput(f"{old.id} already says just this.", "Give the new content, or leave out --supersedes.")
+    successor = retired.get(old.path)
+    if successor and (twin is None or twin.path != successor):
+        current = note_id(successor)
+        raise Conflict(f"{old.id} is already superseded by {current}.", f"Use: --supersedes {current}")

@@ -1,0 +1,1 @@
+"""Sessions: waking, checkpoints, handoffs and sleep."""

@@ -1,0 +1,172 @@
+"""What `wake` says: the alert, the last handoff, the work in hand and recent decisions, within a budget."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+from typing import Any
+
+from clawvault.clock import Clock
+from clawvault.errors import InvalidInput
+from clawvault.index.live import Index
+from clawvault.model import Note
+from clawvault.session import handoffs
+from clawvault.session.checkpoints import Checkpoint
+from clawvault.session.fitting import Section, clip, fit
+from clawvault.session.handoffs import Handoff
+from clawvault.session.recap import current
+from clawvault.settings.core import NAME, WAKE_BUDGET
+from clawvault.store import DEFAULT_AGENT, Store
+from clawvault.text import dates, observations, tokens
+from clawvault.work.model import Agenda, ProjectProgress, Task
+from clawvault.work.tasks import Tasks
+
+_SMALLEST_BUDGET = 50
+_TOKENS_PER_LISTED_ITEM = 200
+_OBSERVED_FILES = 12
+
+
+@dataclass(frozen=True)
+class DeadSession:
+    session: str | None
+    last_seen: str
+    checkpoint: Checkpoint | None
+
+
+@dataclass(frozen=True)
+class Briefing:
+    """`str()` of it is ready for a prompt."""
+
+    text: str
+    died: tuple[DeadSession, ...]
+    handoffs: tuple[Handoff, ...]
+    agenda: Agenda
+    warnings: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return self.text
+
+    def to_dict(self) -> dict[str, Any]:
+        work = {"inProgress": self.agenda.in_progress, "blocked": self.agenda.blocked, "ready": self.agenda.ready}
+        return {
+            "text": self.text,
+            "tokens": tokens.estimate(self.text),
+            "died": [
+                {
+                    "sessionKey": dead.session,
+                    "lastSeen": dead.last_seen,
+                    "checkpoint": dead.checkpoint and dead.checkpoint.to_dict(),
+                }
+                for dead in self.died
+            ],
+            "handoffs": [handoff.to_dict() for handoff in self.handoffs],
+            "tasks": {stage: [task.slug for task in tasks] for stage, tasks in work.items()},
+            "warnings": list(self.warnings),
+        }
+
+
+def compose(store: Store, died: Sequence[DeadSession], *, budget: int | None, handoff_count: int) -> Briefing:
+    budget = store.config.get(WAKE_BUDGET) if budget is None else budget
+    if budget < _SMALLEST_BUDGET:
+        raise InvalidInput(f"A budget of {budget} tokens holds no briefing.", f"Give {_SMALLEST_BUDGET} or more.")
+    each = min(max(budget // _TOKENS_PER_LISTED_ITEM, 3), 100)
+    clock, tasks = store.clock, Tasks(store)
+    with store.snapshot() as index:
+        recent = handoffs.recent(index, store.agent, handoff_count)
+        agenda = tasks.agenda(limit=each)
+        sections = [
+            *(_alert(dead, clock) for dead in died[:3]),
+            *(_handoff(handoff, place, store.agent, clock) for place, handoff in enumerate(recent)),
+            *_work(agenda),
+            Section("Recent decisions", _decisions(index, each)),
+        ]
+        warnings = tuple(f"{path}: {problem}" for path, problem in list(tasks.problems().items())[:5])
+    sections = [_clipped(section, budget) for section in sections if section.lines]
+    title = clip(f"# Wake: {store.config.get(NAME) or store.root.name}", budget / 5) + f", {clock.now():%a %Y-%m-%d}"
+    empty = Section("Nothing yet", ['No handoff, task or decision. End this session with `vault sleep "summary"`.'])
+    return Briefing(fit(title, sections or [empty], budget), tuple(died), tuple(recent), agenda, warnings)
+
+
+def checkpoint_lines(checkpoint: Checkpoint | None) -> list[str]:
+    if checkpoint is None:
+        return ["- It left no checkpoint."]
+    said = {"Working on": checkpoint.working_on, "Focus": checkpoint.focus, "Blocked": checkpoint.blocked}
+    lines = [f"- {label}: {text}" for label, text in said.items() if text] or ["- Its checkpoint has no details."]
+    return [*lines, "- Marked urgent."] if checkpoint.urgent else lines
+
+
+def handoff_lines(handoff: Handoff) -> list[str]:
+    said = {
+        "Worked on": handoff.working_on,
+        "Next": handoff.next_steps,
+        "Blocked": handoff.blocked,
+        "Decided": handoff.decisions,
+        "Open questions": handoff.questions,
+        "Feeling": [handoff.feeling] if handoff.feeling else [],
+    }
+    return [f"- {label}: {'; '.join(items)}" for label, items in said.items() if items]
+
+
+def _clipped(section: Section, budget: int) -> Section:
+    longest = budget / 5 if section.leading else max(budget / 20, 45)
+    return replace(section, lines=[clip(line, longest) for line in section.lines])
+
+
+def _alert(dead: DeadSession, clock: Clock) -> Section:
+    saved = f"; last checkpoint {_when(dead.checkpoint.timestamp, clock)}" if dead.checkpoint else ""
+    return Section(f"Recovery: a session ended without sleep{saved}", checkpoint_lines(dead.checkpoint), leading=True)
+
+
+def _handoff(handoff: Handoff, place: int, agent: str, clock: Clock) -> Section:
+    author = "" if handoff.agent in (agent, DEFAULT_AGENT) else f" by {clip(handoff.agent, 10)}"
+    heading = f"{'Other' if place else 'Last'} handoff{author} ({handoff.path}, {_when(handoff.created, clock)})"
+    return Section(heading, handoff_lines(handoff), leading=place == 0)
+
+
+def _work(agenda: Agenda) -> list[Section]:
+    return [
+        Section("In progress", list(map(_task, agenda.in_progress)), agenda.in_progress_total, "vault task list"),
+        Section("Blocked", list(map(_task, agenda.blocked)), agenda.blocked_total, "vault blocked"),
+        Section("Ready to start", list(map(_task, agenda.ready)), agenda.ready_total, "vault task ready"),
+        Section("Projects", list(map(_project, agenda.projects)), agenda.projects_total, "vault project list"),
+    ]
+
+
+def _task(task: Task) -> str:
+    details = [
+        task.priority if task.priority != "medium" else None,
+        task.due and f"{'OVERDUE since' if task.overdue else 'due'} {task.due}",
+        task.owner and f"@{task.owner}",
+        task.blockers and f"waits for {', '.join(task.blockers)}",
+    ]
+    return f"- {clip(task.title, 25)} ({', '.join([task.path, *(detail for detail in details if detail)])})"
+
+
+def _project(progress: ProjectProgress) -> str:
+    project = progress.project
+    done = f", {progress.done} of {progress.total} tasks done" if progress.total else ""
+    deadline = f", deadline {project.deadline}" if project.deadline else ""
+    return f"- {clip(project.title, 25)} ({project.path}{done}{deadline})"
+
+
+def _decisions(index: Index, limit: int) -> list[str]:
+    """The newest among the decision notes and the decisions that the observer heard."""
+    found: list[tuple[date, str, str]] = [
+        (note.date, _gist(note), note.path) for note in current(index, "decision", limit)
+    ]
+    for day in index.notes.select(type="observations", order="newest", limit=_OBSERVED_FILES):
+        if day.path.startswith("ledger/"):
+            heard = (observations.parse(line) for line in reversed(day.content.split("\n")) if "[decision" in line)
+            found += [(day.date, observed.plain, day.path) for observed in heard if observed]
+    found.sort(key=lambda decision: decision[0], reverse=True)
+    return [f"- {day} {path}: {text}" for day, text, path in found[:limit]]
+
+
+def _gist(note: Note) -> str:
+    lines = (line.strip("- ") for line in note.content[:2000].split("\n") if not line.startswith("#"))
+    first = next(filter(None, lines), "")
+    return f"{note.title.rstrip('.')}. {first}" if first and first != note.title else note.title
+
+
+def _when(stamp: str, clock: Clock) -> str:
+    moment = dates.stored_moment(stamp) or stamp
+    return f"{clock.local(datetime.fromisoformat(moment)):%Y-%m-%d %H:%M}" if "T" in moment else moment

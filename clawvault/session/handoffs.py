@@ -1,0 +1,117 @@
+"""Handoff notes: what one session tells the next."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+from clawvault.index.live import Index
+from clawvault.model import Note
+from clawvault.store import DEFAULT_AGENT, Store
+from clawvault.text import dates, values
+from clawvault.text.slugs import one_line
+
+# Field, property and heading of each list.
+_LISTS = (
+    ("working_on", "workingOn", "Working On"),
+    ("blocked", "blocked", "Blocked"),
+    ("next_steps", "nextSteps", "Next Steps"),
+    ("decisions", "decisions", "Decisions Made"),
+    ("questions", "openQuestions", "Open Questions"),
+)
+_CREATED = re.compile(r"^\*\*Created:\*\* *(\S+)", re.MULTILINE)
+_BULLET = re.compile(r"^[-*+](?: +|$)")
+# How many of the newest are looked through for the caller's own.
+_SEARCHED = 40
+
+
+@dataclass(frozen=True)
+class Handoff:
+    created: str
+    working_on: tuple[str, ...] = ()
+    blocked: tuple[str, ...] = ()
+    next_steps: tuple[str, ...] = ()
+    decisions: tuple[str, ...] = ()
+    questions: tuple[str, ...] = ()
+    feeling: str | None = None
+    session: str | None = None
+    agent: str = DEFAULT_AGENT
+    path: str = ""
+
+    def to_dict(self) -> dict[str, Any]:
+        lists = {key: list(getattr(self, field)) for field, key, _ in _LISTS}
+        about = {"feeling": self.feeling, "sessionKey": self.session, "agent": self.agent, "path": self.path}
+        return {"created": self.created, **lists, **about}
+
+
+def write(store: Store, handoff: Handoff) -> Handoff:
+    from clawvault.text import frontmatter
+
+    now = store.clock.now()
+    name = f"handoff-{now:%Y-%m-%d-%H%M}"
+    properties = {
+        "title": name,
+        "date": now.date().isoformat(),
+        "type": "handoff",
+        **{key: list(getattr(handoff, field)) for field, key, _ in _LISTS},
+        "sessionKey": handoff.session,
+        "feeling": handoff.feeling,
+        "agent": None if handoff.agent == DEFAULT_AGENT else handoff.agent,
+    }
+    facts = {"Created": handoff.created, "Session": handoff.session, "Feeling": handoff.feeling}
+    parts = ["# Session Handoff", "\n".join(f"**{label}:** {one_line(fact)}" for label, fact in facts.items() if fact)]
+    for field, _, heading in _LISTS:
+        if items := getattr(handoff, field):
+            parts.append("\n".join([f"## {heading}", *("- " + item.replace("\n", "\n  ") for item in items)]))
+    path = store.files.create(f"handoffs/{name}.md", frontmatter.compose(properties, "\n\n".join(parts)))
+    return replace(handoff, path=path)
+
+
+def recent(index: Index, agent: str, limit: int) -> list[Handoff]:
+    """The newest, with the agent's own last one first."""
+    notes = index.notes.select(type="handoff", order="newest", limit=_SEARCHED + limit)
+    # `name-2` was written after `name`, should they share a millisecond.
+    notes.sort(key=lambda note: (_created(note), len(note.id), note.id), reverse=True)
+    own = [note for note in notes if _agent(note) == agent][:1]
+    return [_read(note) for note in [*own, *(note for note in notes if note not in own)][:limit]]
+
+
+def _agent(note: Note) -> str:
+    return values.text_of(note.frontmatter, "agent") or DEFAULT_AGENT
+
+
+def _created(note: Note) -> str:
+    stated = _CREATED.search(note.content)
+    typed = stated[1] if stated else values.text_of(note.frontmatter, "created")
+    return dates.stored_moment(typed) or note.date.isoformat()
+
+
+def _read(note: Note) -> Handoff:
+    """The text wins over the properties, since it is what an owner edits."""
+    sections = _sections(note.content)
+    lists: dict[str, Any] = {}
+    for field, key, heading in _LISTS:
+        listed = sections.get(heading.lower())
+        lists[field] = tuple(values.list_of(note.frontmatter, key) if listed is None else listed)
+    if not any(lists.values()):
+        lists["working_on"] = tuple(line for lines in sections.values() for line in lines if not _CREATED.match(line))
+    return Handoff(
+        created=_created(note),
+        feeling=values.text_of(note.frontmatter, "feeling"),
+        session=values.text_of(note.frontmatter, "sessionKey"),
+        agent=_agent(note),
+        path=note.path,
+        **lists,
+    )
+
+
+def _sections(body: str) -> dict[str, list[str]]:
+    sections: dict[str, list[str]] = {"": []}
+    items = sections[""]
+    for line in body.split("\n"):
+        if re.match("#+ ", line):
+            items = sections.setdefault(line.strip("# ").lower(), [])
+        elif line.startswith((" ", "\t")) and items:
+            items[-1] += "\n" + line.strip()
+        elif item := _BULLET.sub("", line).strip():
+            items.append(item)
+    return sections

@@ -1,0 +1,86 @@
+#!/usr/bin/env python3
+"""Try or test ClawVault in a checkout. Needs only Python 3.11+; it sets up `.venv/` by itself.
+
+python3 dev.py demo            `wake` and `context` on a copy of vault-example/
+python3 dev.py test [ARGS]     the tests; ARGS go to pytest
+python3 dev.py lint            ruff, mypy and the import layers
+python3 dev.py proofs [ARGS]   the long durability proofs
+python3 dev.py bench [NAME]    one benchmark from benchmarks/, or all of them
+"""
+
+import hashlib
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+BENCHMARKS = ("recall", "speed", "tasks", "observer", "replay", "graph", "brain")
+
+
+def run(*arguments: object, env: dict[str, str] | None = None) -> None:
+    code = subprocess.call([PYTHON, *map(str, arguments)], cwd=ROOT, env={**os.environ, **(env or {})})
+    if code:
+        sys.exit(code)
+
+
+def set_up(target: str) -> None:
+    """Install the locked dependencies, unless they are there already."""
+    wanted = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "requirements.lock"))
+    done = ENVIRONMENT / f"installed-{hashlib.sha256(wanted + bytes(ROOT) + target.encode()).hexdigest()[:12]}"
+    if done.exists():
+        return
+    print("Setting up .venv; this takes a minute the first time.", file=sys.stderr)
+    if not PYTHON.exists():
+        venv.create(ENVIRONMENT, with_pip=True)
+    run("-m", "pip", "install", "--quiet", "--constraint", "requirements.lock", "--editable", target)
+    done.touch()
+
+
+def demo() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        vault = shutil.copytree(ROOT / "vault-example", Path(folder, "vault"))
+        env = {"CLAWVAULT_PATH": str(vault), "CLAWVAULT_NO_DAEMON": "1"}
+        # Offline this fails and says why; the demo then runs on keywords.
+        subprocess.call([PYTHON, "-m", "clawvault", "embed"], env={**os.environ, **env})
+        for command in (["wake"], ["context", "why do we send readings in batches?", "--budget", "300"]):
+            print(f"\n$ vault {shlex.join(command)}", flush=True)
+            run("-m", "clawvault", *command, env=env)
+
+
+def lint() -> None:
+    run("-m", "ruff", "check", ".")
+    run("-m", "ruff", "format", "--check", ".")
+    for platform in ("linux", "darwin", "win32"):
+        run("-m", "mypy", "--platform", platform, "--cache-dir", f".mypy_cache/{platform}")
+    run("-c", "from importlinter.cli import lint_imports_command; lint_imports_command()")
+
+
+def main() -> None:
+    command, *rest = sys.argv[1:] or ["help"]
+    if command not in ("demo", "test", "lint", "proofs", "bench"):
+        sys.exit(__doc__)
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit(f"ClawVault needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    set_up("." if command == "demo" else ".[dev]")
+    if command == "demo":
+        demo()
+    elif command == "lint":
+        lint()
+    elif command == "test":
+        run("-m", "pytest", "-q", "--numprocesses", min(os.cpu_count() or 1, 4), *rest)
+    elif command == "proofs":
+        run("-m", "pytest", "-q", "-s", "tests/proofs", *rest, env={"CLAWVAULT_TEST_PROFILE": "long"})
+    else:
+        for name in rest[:1] or BENCHMARKS:
+            run(f"benchmarks/{name}.py", *rest[1:])
+
+
+if __name__ == "__main__":
+    main()
