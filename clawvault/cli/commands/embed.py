@@ -1,0 +1,38 @@
+"""Give every passage its vector, downloading the model if need be."""
+
+from typing import Annotated
+
+import typer
+
+from clawvault.cli import output
+from clawvault.cli.options import JsonOption, VaultOption, example, new_app, open_vault
+
+app = new_app()
+
+
+@app.command(epilog=example("vault embed"))
+def embed(
+    force: Annotated[bool, typer.Option("--force", help="Also redo the passages that have a vector.")] = False,
+    deep: Annotated[bool, typer.Option("--deep", help="Also download the model of `context --deep`.")] = False,
+    json: JsonOption = False,
+    vault: VaultOption = None,
+) -> None:
+    """Give every passage its vector, downloading the model if need be.
+
+    It can be interrupted: the next run goes on from there.
+    """
+    recall = open_vault(vault)._recall
+    with output.progress("Embedding") as progress:
+        added = recall.embed(progress, force, deep=deep)
+    coverage = recall.coverage()
+    if json:
+        output.as_json(
+            {"added": added, "embedded": coverage.embedded, "passages": coverage.passages, "model": coverage.model}
+        )
+    elif not coverage.model_present:
+        output.say("Vectors are turned off. Turn them on with: vault config set recall.embedder english")
+    else:
+        output.say(
+            f"Embedded {added:,} new; {coverage.embedded:,} of {coverage.passages:,} passages"
+            f" have vectors from {coverage.model}."
+        )

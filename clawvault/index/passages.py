@@ -1,0 +1,268 @@
+"""The passages of each searched note: keeping them, and reading them back."""
+
+import json
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import apsw
+
+if TYPE_CHECKING:
+    from clawvault.index.database import Database
+    from clawvault.text.documents import Document
+
+SCHEMA = """
+-- Cutting and terms, version 1. The passages of a note have consecutive keys, in reading order.
+CREATE TABLE passages (
+    key INTEGER PRIMARY KEY,
+    note INTEGER NOT NULL,
+    line INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    heading TEXT NOT NULL,
+    speaker TEXT NOT NULL,
+    terms TEXT NOT NULL,
+    label_terms TEXT NOT NULL,
+    asks INTEGER NOT NULL,
+    tells_time INTEGER NOT NULL,
+    prose_share REAL NOT NULL,
+    label TEXT NOT NULL,
+    lead TEXT NOT NULL,
+    digest INTEGER NOT NULL
+);
+CREATE INDEX passages_by_note ON passages (note, digest);
+CREATE INDEX passages_by_digest ON passages (digest, note);
+CREATE INDEX passages_by_speaker ON passages (speaker) WHERE speaker != '';
+CREATE INDEX notes_by_moment ON notes (moment) WHERE dated;
+
+-- Terms arrive ready made, so FTS5 only has to split at spaces and keep the lists.
+CREATE VIRTUAL TABLE postings USING fts5(
+    terms, label_terms, content=passages, content_rowid=key, tokenize=ascii, detail=none, columnsize=0
+);
+CREATE VIRTUAL TABLE vocabulary USING fts5vocab(postings, row);
+
+CREATE TABLE vectors (
+    key INTEGER PRIMARY KEY,
+    model TEXT NOT NULL,
+    digest INTEGER NOT NULL,
+    whole BLOB NOT NULL,  -- int8, of the passage with its label
+    body BLOB NOT NULL,   -- int8, of the passage's own tokens
+    words BLOB NOT NULL,  -- the sign bits of each word's vector
+    UNIQUE (digest, model)
+);
+-- The sign bits of every `whole`, many to a row, at the place that its key gives.
+CREATE TABLE codes (block INTEGER PRIMARY KEY, bits BLOB NOT NULL);
+-- The digests that lack a vector from the one model in `backlog_model`.
+CREATE TABLE backlog (digest INTEGER PRIMARY KEY);
+CREATE TABLE backlog_model (model TEXT NOT NULL);
+INSERT INTO backlog_model VALUES ('');
+"""
+
+IN_LIST = "IN (SELECT value FROM json_each(?))"
+
+
+class Row(NamedTuple):
+    """A passage, its note and its vectors, which are None until it is embedded."""
+
+    key: int
+    note: int
+    line: int
+    text: str
+    heading: str
+    speaker: str
+    terms: str
+    label_terms: str
+    asks: int
+    tells_time: int
+    prose_share: float
+    label: str
+    lead: str
+    digest: int
+    path: str
+    title: str
+    type: str
+    role: str
+    moment: str
+    dated: int
+    status: str | None
+    whole: bytes | None
+    body: bytes | None
+    words: bytes | None
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The notes that a search may return, as a condition on the table `notes`."""
+
+    condition: str = "1"
+    values: tuple[Any, ...] = ()
+    is_narrow: bool = False
+    """Whether it may leave out most notes, so that it must apply before any cut and not after."""
+
+    def of_types(self, types: Collection[str]) -> "Scope":
+        return self._and(f"notes.type {IN_LIST}", json.dumps(list(types)))
+
+    def of_paths(self, paths: Collection[str]) -> "Scope":
+        return self._and(f"notes.path {IN_LIST}", json.dumps(list(paths)))
+
+    def open_tasks(self) -> "Scope":
+        return self._and("notes.type = 'task' AND notes.status IN ('open', 'in-progress', 'blocked')")
+
+    def in_folder(self, folder: str) -> "Scope":
+        return self._and("notes.path > ? AND notes.path < ?", folder + "/", folder + "0")
+
+    def in_category(self, category: str) -> "Scope":
+        """A folder in any letter case, `root`, or a type."""
+        return self._and(
+            "(notes.type = lower(?) OR lower(substr(notes.path, 1, ?)) = lower(?)"
+            " OR (? AND NOT instr(notes.path, '/')))",
+            *(category, len(category) + 1, category + "/", category == "root"),
+        )
+
+    def tagged(self, tags: Collection[str]) -> "Scope":
+        """With any of `tags`, or a tag nested under one."""
+        return self._and(
+            "notes.key IN (SELECT note FROM json_each(?) CROSS JOIN tags"
+            " WHERE tag >= value AND tag < value || '0' AND (tag = value OR tag > value || '/'))",
+            json.dumps(list(tags)),
+        )
+
+    def dated_between(self, first: str, end: str) -> "Scope":
+        return self._and("notes.dated AND notes.moment >= ? AND notes.moment < ?", first, end)
+
+    def dated_before(self, day: str, start_in_utc: str) -> "Scope":
+        """Before a local day. A note without a date stays, since nothing says when it was written."""
+        return self._and("(NOT notes.dated OR notes.moment < iif(notes.moment GLOB '*Z', ?, ?))", start_in_utc, day)
+
+    def without_type(self, kind: str) -> "Scope":
+        return self._and("notes.type != ?", kind, narrows=False)
+
+    def without_paths(self, paths: Collection[str]) -> "Scope":
+        return self._and(f"notes.path NOT {IN_LIST}", json.dumps(list(paths)), narrows=False)
+
+    def without_raw(self) -> "Scope":
+        return self._and("notes.role = 'note'", narrows=False)
+
+    def _and(self, condition: str, *values: Any, narrows: bool = True) -> "Scope":
+        return Scope(f"{self.condition} AND {condition}", (*self.values, *values), self.is_narrow or narrows)
+
+
+def prepare(connection: apsw.Connection) -> None:
+    """Called for each new connection, before any table is made or read."""
+    # Importing sqlite_vec would import numpy, which most commands never need.
+    package = find_spec("sqlite_vec")
+    assert package is not None and package.origin is not None
+    connection.enable_load_extension(True)
+    connection.load_extension(str(Path(package.origin).with_name("vec0")))
+    connection.enable_load_extension(False)
+
+
+def add(connection: apsw.Connection, note: int, document: "Document") -> None:
+    """Called inside the refresh's transaction for each new or changed document that is searched."""
+    from clawvault.text.passages import passages_of
+
+    first = connection.execute("SELECT coalesce(max(key), 0) + 1 FROM passages").get
+    passages = list(enumerate(passages_of(document), first))
+    connection.executemany(
+        "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [(key, note, *passage) for key, passage in passages],
+    )
+    connection.executemany(
+        "INSERT INTO postings (rowid, terms, label_terms) VALUES (?, ?, ?)",
+        [(key, passage.terms, passage.label_terms) for key, passage in passages],
+    )
+    connection.executemany(
+        "INSERT OR IGNORE INTO backlog SELECT ?1 WHERE NOT EXISTS"
+        " (SELECT 1 FROM vectors WHERE digest = ?1 AND model = (SELECT model FROM backlog_model))",
+        [(passage.digest,) for _, passage in passages],
+    )
+
+
+def remove(connection: apsw.Connection, note: int) -> None:
+    rows = connection.execute(
+        "DELETE FROM passages WHERE note = ? RETURNING key, terms, label_terms, digest", (note,)
+    ).fetchall()
+    connection.executemany(
+        "INSERT INTO postings (postings, rowid, terms, label_terms) VALUES ('delete', ?, ?, ?)",
+        sorted(row[:3] for row in rows),
+    )
+    connection.executemany(
+        "DELETE FROM backlog WHERE digest = ?1 AND NOT EXISTS (SELECT 1 FROM passages WHERE digest = ?1)",
+        [row[3:] for row in rows],
+    )
+
+
+def erase_traces(connection: apsw.Connection) -> None:
+    """Inside a transaction, remove every vector and term of text that is no longer in the vault."""
+    from clawvault.index import vectors
+
+    vectors.drop_unused(connection)
+    # FTS5 only marks a deletion, and keeps the term until a merge.
+    connection.execute("INSERT INTO postings (postings) VALUES ('rebuild')")
+
+
+def count(database: "Database") -> int:
+    return int(database.value("SELECT count(*) FROM passages"))
+
+
+def read(database: "Database", keys: Iterable[int], model: str) -> list[Row]:
+    """In the order of their keys."""
+    rows = database.rows(
+        "SELECT passages.*, notes.path, title, notes.type, role, moment, dated, status, whole, body, words"
+        " FROM json_each(?) AS wanted CROSS JOIN passages ON passages.key = wanted.value"
+        " CROSS JOIN notes ON notes.key = passages.note"
+        " LEFT JOIN vectors ON vectors.digest = passages.digest AND model = ?",
+        (json.dumps(sorted(keys)), model),
+    )
+    return list(map(Row._make, rows))
+
+
+def around(database: "Database", keys: Iterable[int], reach: int) -> list[int]:
+    """`keys`, and those within `reach` of each in the same note."""
+    rows = database.rows(
+        "SELECT DISTINCT near.key FROM passages AS seed CROSS JOIN passages AS near"
+        f" ON near.key BETWEEN seed.key - ? AND seed.key + ? AND +near.note = seed.note WHERE seed.key {IN_LIST}",
+        (reach, reach, json.dumps(list(keys))),
+    )
+    return [key for (key,) in rows]
+
+
+def openings(database: "Database", scope: Scope, *, notes: int, each: int) -> list[int]:
+    """The first `each` passages of the newest `notes` notes in `scope`."""
+    rows = database.rows(
+        "SELECT (SELECT min(key) FROM passages WHERE note = notes.key) AS first,"
+        " (SELECT count(*) FROM passages WHERE note = notes.key)"
+        f" FROM notes WHERE {scope.condition} ORDER BY moment DESC, path LIMIT ?",
+        (*scope.values, notes),
+    )
+    return [first + step for first, total in rows for step in range(min(each, total))]
+
+
+def linked(database: "Database", path: str, lines: range, most: int) -> list[str]:
+    """The notes that these lines or the note's properties link to, then those that link to the note."""
+    rows = database.rows(
+        "SELECT target FROM links WHERE note = (SELECT key FROM notes WHERE path = ?) AND target IS NOT NULL"
+        " AND (relation IS NOT NULL OR line BETWEEN ? AND ?) LIMIT ?",
+        (path, lines.start, lines.stop - 1, most),
+    )
+    # A link to a hub says little about the note that holds it.
+    sources = database.rows(
+        "SELECT DISTINCT path FROM links CROSS JOIN notes ON notes.key = links.note WHERE target = ? LIMIT ?",
+        (path, most + 1),
+    )
+    return list(dict.fromkeys(found for (found,) in rows + (sorted(sources) if len(sources) <= most else [])))
+
+
+def speaker_named(database: "Database", name: str, *, or_longer: bool) -> str | None:
+    """`or_longer` lets `mel` stand for `melanie`."""
+    found: str | None = database.value(
+        "SELECT speaker FROM passages WHERE speaker != '' AND speaker BETWEEN ? AND ? ORDER BY speaker LIMIT 1",
+        (name, name + "\uffff" if or_longer else name),
+    )
+    return found
+
+
+def newest_moment(database: "Database") -> str | None:
+    found: str | None = database.value("SELECT max(moment) FROM notes WHERE dated")
+    return found

@@ -1,0 +1,164 @@
+"""Passage vectors, cached by content and model, and the search for the nearest."""
+
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import apsw
+import numpy as np
+from numpy.typing import NDArray
+
+from clawvault.index.database import Database
+from clawvault.index.passages import IN_LIST, Scope
+
+Floats = NDArray[np.float32]
+
+# Up to this many vectors, sqlite-vec compares them all. Past it, sign bits choose which ones it compares.
+EXACT_UP_TO = 2048
+_CODE_BYTES = 48
+_BLOCK = 512
+_SHORTLIST_FACTOR = 4
+_DISTANCE = "vec_distance_cosine(vec_int8(whole), vec_int8(?))"
+
+
+class Vectors(NamedTuple):
+    digest: int
+    whole: Floats
+    body: Floats
+    words: Floats
+
+
+class Neighbour(NamedTuple):
+    key: int
+    note: int
+    cosine: float
+
+
+def save(database: Database, model: str, batch: Sequence[Vectors]) -> None:
+    with database.transaction() as connection:
+        for digest, whole, body, words in batch:
+            key = connection.execute(
+                "INSERT OR IGNORE INTO vectors VALUES (NULL, ?, ?, ?, ?, ?) RETURNING key",
+                (model, digest, _int8(whole), _int8(body), np.packbits(words > 0, axis=1).tobytes()),
+            ).get
+            if key is not None:
+                _write_code(connection, key, _code(whole))
+            connection.execute(
+                "DELETE FROM backlog WHERE digest = ? AND ? = (SELECT model FROM backlog_model)", (digest, model)
+            )
+
+
+def nearest(database: Database, model: str, query: Floats, scope: Scope, limit: int) -> list[Neighbour]:
+    """The passages in `scope` that are nearest to `query`, best first."""
+    is_large = database.value("SELECT count(*) FROM codes") * _BLOCK > EXACT_UP_TO
+    if is_large and not (scope.is_narrow and _is_small(database, scope)):
+        keys, distances = _code_distances(database, query)
+        size = limit * _SHORTLIST_FACTOR
+        # The shortlist knows nothing of the scope, so it grows until enough of it is inside.
+        while size < len(keys) // 4:
+            shortlist = np.sort(keys[np.argpartition(distances, size)[:size]]).tolist()
+            found = _compare(
+                database,
+                "vectors CROSS JOIN passages USING (digest) CROSS JOIN notes ON notes.key = passages.note",
+                f"vectors.key {IN_LIST} AND model = ? AND {scope.condition}",
+                (_int8(query), json.dumps(shortlist), model, *scope.values, limit * 2),
+            )
+            if len(found) == limit * 2:
+                return found[:limit]
+            size *= 4
+    return _compare(
+        database,
+        "notes CROSS JOIN passages ON passages.note = notes.key CROSS JOIN vectors USING (digest)",
+        f"model = ? AND {scope.condition}",
+        (_int8(query), model, *scope.values, limit),
+    )
+
+
+def count(database: Database, model: str) -> int:
+    return int(database.value("SELECT count(*) FROM vectors WHERE model = ?", (model,)))
+
+
+def drop_unused(connection: apsw.Connection) -> None:
+    """Delete the vectors whose text is no longer in the vault."""
+    sql = "SELECT key FROM vectors WHERE NOT EXISTS (SELECT 1 FROM passages WHERE digest = vectors.digest)"
+    _delete(connection, connection.execute(sql).fetchall())
+
+
+def drop_model(database: Database, model: str) -> None:
+    with database.transaction() as connection:
+        _delete(connection, connection.execute("SELECT key FROM vectors WHERE model = ?", (model,)).fetchall())
+        connection.execute("UPDATE backlog_model SET model = ''")
+
+
+def cosines(stored_vectors: Sequence[bytes], queries: Floats) -> Floats:
+    """A row for each query and a column for each stored vector."""
+    matrix = np.frombuffer(b"".join(stored_vectors), np.int8).reshape(len(stored_vectors), -1).astype(np.float32)
+    result: Floats = queries @ matrix.T / np.sqrt(np.einsum("ij,ij->i", matrix, matrix)).clip(1)
+    return result
+
+
+def best_word_cosines(stored_words: Sequence[bytes], queries: Floats) -> Floats:
+    """For each query word and each passage, the cosine with the signs of the passage's closest word."""
+    width = queries.shape[1]
+    bits = np.frombuffer(b"".join(stored_words), np.uint8).reshape(-1, -(-width // 8))
+    # In slices that stay in the processor's cache.
+    dots = np.concatenate(
+        [
+            np.unpackbits(bits[start : start + 128], axis=1, count=width).astype(np.float32) @ queries.T
+            for start in range(0, len(bits), 128)
+        ]
+    )
+    sizes = np.array([len(words) for words in stored_words]) // bits.shape[1]
+    best = np.maximum.reduceat(dots, np.cumsum(sizes) - sizes)
+    result: Floats = ((2 * best - queries.sum(axis=1)) / width**0.5).T
+    return result
+
+
+def _compare(database: Database, tables: str, condition: str, values: Sequence[Any]) -> list[Neighbour]:
+    rows = database.rows(
+        f"SELECT passages.key, note, 1 - {_DISTANCE} AS cosine FROM {tables} WHERE {condition}"
+        " ORDER BY cosine DESC, passages.key DESC LIMIT ?",
+        values,
+    )
+    return list(map(Neighbour._make, rows))
+
+
+def _is_small(database: Database, scope: Scope) -> bool:
+    sql = f"SELECT 1 FROM notes CROSS JOIN passages ON note = notes.key WHERE {scope.condition} LIMIT 1 OFFSET ?"
+    return not database.rows(sql, (*scope.values, EXACT_UP_TO))
+
+
+def _code_distances(database: Database, query: Floats) -> tuple[NDArray[np.int64], NDArray[np.uint16]]:
+    """The key of every place in `codes`, and in how many bits its code differs from the query's."""
+    blocks = database.rows("SELECT block, bits FROM codes")
+    wanted = np.tile(np.frombuffer(_code(query), np.uint64), _BLOCK)
+    counts = np.concatenate([np.bitwise_count(np.frombuffer(bits, np.uint64) ^ wanted) for _, bits in blocks])
+    distances = np.zeros(len(blocks) * _BLOCK, np.uint16)
+    for column in counts.reshape(len(distances), -1).T:
+        distances += column
+    keys = np.array([block for block, _ in blocks])[:, None] * _BLOCK + np.arange(_BLOCK)
+    return keys.ravel(), distances
+
+
+def _delete(connection: apsw.Connection, keys: list[Any]) -> None:
+    connection.executemany("DELETE FROM vectors WHERE key = ?", keys)
+    for (key,) in keys:
+        _write_code(connection, key, bytes(_CODE_BYTES))
+    connection.execute("DELETE FROM codes WHERE bits = zeroblob(?)", (_BLOCK * _CODE_BYTES,))
+
+
+def _write_code(connection: apsw.Connection, key: int, code: bytes) -> None:
+    block, place = divmod(key, _BLOCK)
+    connection.execute("INSERT OR IGNORE INTO codes VALUES (?, zeroblob(?))", (block, _BLOCK * _CODE_BYTES))
+    with connection.blob_open("main", "codes", "bits", block, True) as blob:
+        blob.seek(place * _CODE_BYTES)
+        blob.write(code)
+
+
+def _code(vector: Floats) -> bytes:
+    return np.packbits(vector > 0).tobytes()[:_CODE_BYTES].ljust(_CODE_BYTES, b"\0")
+
+
+def _int8(vector: Floats) -> bytes:
+    # A cosine ignores length, so each vector can use the whole range.
+    return bytes(np.rint(vector * (127 / max(float(np.abs(vector).max()), 1e-9))).astype(np.int8).tobytes())

@@ -1,0 +1,1 @@
+"""Finding the passages and notes that matter for a question."""

@@ -1,0 +1,152 @@
+"""Choosing the passages that fit a budget, and laying them out with as little overhead as can be."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from zlib import crc32
+
+from clawvault.index.passages import Row
+from clawvault.recall.ranking import Candidate
+from clawvault.recall.results import Passage
+from clawvault.text import terms, tokens
+from clawvault.text.slugs import one_line
+
+# A passage this far below the best is a thousand times less likely to matter, and is not worth its tokens.
+MARGIN = 8.0
+_OVERHEAD_CHARS = 40
+_SMALLEST_USEFUL = 8
+_MISFITS_BEFORE_GIVING_UP = 12
+_SAME_SHARE = 0.9
+_RAW_SHARE = 0.6
+_FEWEST_TERMS_TO_COMPARE = 4
+_SUBJECTS = ("person", "project", "task")
+_LABEL_CHARS = 80
+
+
+@dataclass(frozen=True, slots=True)
+class _Statement:
+    row: Row
+    terms: frozenset[str]
+
+    @classmethod
+    def of(cls, row: Row) -> "_Statement":
+        return cls(row, frozenset(row.terms.split()) - terms.STOP_TERMS)
+
+    def is_said_by(self, other: "_Statement", share: float) -> bool:
+        """Whether `other` holds this share of its terms, and all its numbers, and agrees on "not"."""
+        if len(self.terms & other.terms) < share * len(self.terms):
+            return False
+        mine, theirs = self.row, other.row
+        if mine.note != theirs.note and mine.type in _SUBJECTS and theirs.type in _SUBJECTS:
+            return False  # The same words about two people are two facts.
+        if len(self.terms) < _FEWEST_TERMS_TO_COMPARE:
+            return self.terms == other.terms and (mine.label == theirs.label or not (mine.label and theirs.label))
+        has_new_number = any(not term.isalpha() for term in self.terms - other.terms)
+        return not has_new_number and ("not" in self.terms) == ("not" in other.terms)
+
+
+def key_of(row: Row) -> str:
+    return f"{crc32(row.path.encode()):08x}{row.digest % 2**48:012x}"
+
+
+def pack(
+    candidates: list[Candidate], budget: float, *, limit: int | None, exclude: Collection[str]
+) -> tuple[str, list[Passage]]:
+    """The text, which weighs at most `budget`, and its passages. `candidates` come best first."""
+    worthy = [candidate for candidate in candidates if candidate.score >= candidates[0].score - MARGIN]
+    worthy = _without_restated_turns(worthy)
+    said = [_Statement.of(each.row) for each in worthy if exclude and key_of(each.row) in exclude]
+    if limit is None:
+        # After the best, by likelihood per token: two short passages are a better bet than one long one.
+        worthy[1:] = sorted(worthy[1:], key=lambda each: math.log(len(each.row.text) + _OVERHEAD_CHARS) - each.score)
+    groups: dict[str, list[Candidate]] = {}
+    weights: dict[str, float] = {}
+    left, taken, misfits = budget, 0, 0
+    for candidate in worthy:
+        if taken == limit or left < _SMALLEST_USEFUL or misfits == _MISFITS_BEFORE_GIVING_UP:
+            break
+        row, statement = candidate.row, _Statement.of(candidate.row)
+        if any(statement.is_said_by(other, _SAME_SHARE) for other in said) or key_of(row) in exclude:
+            continue
+        group = sorted([*groups.get(row.path, []), candidate], key=lambda each: each.row.key)
+        extra = tokens.weigh(_render(group) + "\n\n") - weights.get(row.path, 0)
+        if extra > left and not taken and (cut := _shortened(candidate, left)):
+            return _render([cut]), [_passage(cut)]
+        if extra > left:
+            misfits += 1
+            continue
+        groups[row.path], weights[row.path] = group, weights.get(row.path, 0) + extra
+        left, taken = left - extra, taken + 1
+        said.append(statement)
+    ordered = sorted(groups.values(), key=lambda group: -max(each.score for each in group))
+    return "\n\n".join(map(_render, ordered)), [_passage(each) for group in ordered for each in group]
+
+
+def _without_restated_turns(candidates: list[Candidate]) -> list[Candidate]:
+    """A raw turn gives its place to a note or observation that says the same."""
+    if all(candidate.row.role != "raw" for candidate in candidates):
+        return candidates
+    notes = [(each, _Statement.of(each.row)) for each in candidates if each.row.role != "raw"]
+    kept: dict[int, Candidate] = {}
+    for candidate in candidates:
+        chosen = candidate
+        if candidate.row.role == "raw":
+            turn = _Statement.of(candidate.row)
+            chosen = next((each for each, note in notes if turn.is_said_by(note, _RAW_SHARE)), candidate)
+            chosen.score = max(chosen.score, candidate.score)
+        kept.setdefault(chosen.row.key, chosen)
+    return list(kept.values())
+
+
+def _shortened(candidate: Candidate, budget: float) -> Candidate | None:
+    """The opening words of a passage that is too long for the whole budget."""
+    text = candidate.row.text
+    while len(text) > _OVERHEAD_CHARS // 2:
+        text = text[: text.rfind(" ")] if " " in text else text[:-4]
+        row = candidate.row._replace(text=text + " ...")
+        cut = replace(candidate, row=row)
+        if tokens.weigh(_render([cut]) + "\n\n") <= budget:
+            return cut
+    return None
+
+
+def _render(group: list[Candidate]) -> str:
+    first = group[0].row
+    lines = [_header(group[0]), first.text]
+    heading = first.heading
+    for candidate in group[1:]:
+        row = candidate.row
+        place = f"[{row.heading[:_LABEL_CHARS]}] " if row.heading not in ("", heading) else ""
+        lines.append(f":{row.line} {place}{row.text}")
+        heading = row.heading
+    return "\n".join(lines)
+
+
+def _header(candidate: Candidate) -> str:
+    """`path:line`, then whatever the path does not already tell: the date, the status, the title."""
+    row, day = candidate.row, candidate.day.isoformat()
+    in_path = day in row.path or day.replace("-", "/") in row.path
+    facts = ", ".join(filter(None, ["" if in_path else day, one_line(row.status or "")[:_LABEL_CHARS]]))
+    # The title of a conversation or of a day's log says nothing that its lines do not.
+    has_own_title = not row.speaker and row.label.startswith(row.title[:_LABEL_CHARS])
+    is_news = has_own_title and not set(terms.terms(f"{row.path} {row.text}")) >= set(terms.terms(row.title))
+    label = " > ".join(filter(None, [row.title[:_LABEL_CHARS] * is_news, row.heading[:_LABEL_CHARS]]))
+    return " ".join(filter(None, [f"{row.path}:{row.line}", facts and f"({facts})", label]))
+
+
+def _passage(candidate: Candidate) -> Passage:
+    row = candidate.row
+    reasons = sorted(candidate.why.items(), key=lambda reason: -reason[1])
+    return Passage(
+        key=key_of(row),
+        path=row.path,
+        line=row.line,
+        text=row.text,
+        date=candidate.day,
+        title=row.title,
+        heading=row.heading,
+        type=row.type,
+        score=round(candidate.score, 2),
+        closeness=round(candidate.closeness, 2),
+        signals={name: round(amount, 2) for name, amount in reasons if abs(amount) >= 0.1},
+    )

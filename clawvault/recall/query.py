@@ -1,0 +1,120 @@
+"""Reading a question: who and when it is about, its parts, and the weight of each word."""
+
+import math
+import re
+import unicodedata
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from clawvault.index import fulltext, passages
+from clawvault.index.database import Database
+from clawvault.providers.bert import Floats
+from clawvault.providers.embedder import Embedder
+from clawvault.recall.periods import Period, find_period
+from clawvault.text import terms
+
+_MOST_PARTS = 3
+_MOST_WORDS = 24
+_MOST_LOOKUPS = 200
+_PART_BREAK = re.compile(
+    r"(?<=[.?!;])\s+|\n+|,\s+(?:and|or|but)\s+|\s+and\s+(?=(?:what|when|where|which|who|why|how)\b)"
+)
+_NAME = re.compile(r"(?<![\w./@-])([^\W\d_]{2,40})(['’]s)?(?![\w/@-]|\.\w)")
+_ROLES = frozenset({"user", "assistant", "system", "tool", "human", "ai"})
+_ASKS_WHEN = re.compile(r"\b(?:when|how long|(?:what|which) (?:year|month|day|date))\b", re.IGNORECASE)
+# A word that the vault never uses would otherwise outweigh all those that it does.
+_HEAVIEST = 0.8
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The whole question or one part of it."""
+
+    words: list[list[str]]
+    """The terms of each word that carries meaning. The last term is the word as a whole."""
+    weights: Floats
+    """Each word's share of the question, by rarity."""
+    vector: Floats | None
+    word_vectors: Floats | None
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    readings: list[Reading]
+    """The whole first, then its parts if it has several. Empty when there is no word in it."""
+    keywords: dict[str, float]
+    """The terms that occur in the vault, with their rarity."""
+    people: list[str]
+    period: Period | None
+    asks_when: bool
+
+
+def read_query(database: Database, embedder: Embedder | None, typed: str, today: date) -> Query:
+    text = unicodedata.normalize("NFC", typed.encode(errors="replace").decode())
+    newest = passages.newest_moment(database)
+    period = find_period(text, today, min(int(newest[:4]), today.year) if newest else today.year)
+    topic, people = _in_first_person(database, text.replace(period.phrase, "") if period else text)
+    if terms.STOP_TERMS.issuperset(terms.terms(topic)):
+        topic = text  # The name or the date is all that it asks about.
+
+    every_term = list(dict.fromkeys(terms.terms(text)))
+    telling = ([term for term in every_term if term not in terms.STOP_TERMS] or every_term)[:_MOST_LOOKUPS]
+    total, counts = passages.count(database), fulltext.frequencies(database, telling)
+    rarity = {term: _rarity(counts.get(term, 0), total) for term in telling}
+    keywords = sorted(counts, key=lambda term: (counts[term], term))[:_MOST_WORDS]
+
+    parts = [part for part in _PART_BREAK.split(topic) if len(part.split()) > 3]
+    texts = [topic, *parts] if 1 < len(parts) <= _MOST_PARTS else [topic]
+    readings = [_reading(each, rarity, embedder) for each in texts]
+    return Query(
+        text=text,
+        readings=[reading for reading in readings if reading],
+        keywords={term: rarity[term] for term in keywords},
+        people=people,
+        period=period,
+        asks_when=bool(_ASKS_WHEN.match(text)),
+    )
+
+
+def _in_first_person(database: Database, text: str) -> tuple[str, list[str]]:
+    """People do not say their own names, so "where did Pat go" is nearer to their words as "where did I go"."""
+    people: dict[str, None] = {}
+
+    def replace(found: re.Match[str]) -> str:
+        name = found[1].casefold()
+        if name in _ROLES or name in terms.STOP_TERMS:
+            return found[0]
+        may_be_short = found[1].istitle() and found.start() > 0 and len(name) > 2
+        speaker = passages.speaker_named(database, name, or_longer=may_be_short)
+        if speaker is None:
+            return found[0]
+        people[speaker] = None
+        return "my" if found[2] else "I"
+
+    return _NAME.sub(replace, text, count=_MOST_LOOKUPS), list(people)
+
+
+def _rarity(count: int, total: int) -> float:
+    return min(math.log(1 + (total - count + 0.5) / (count + 0.5)), _HEAVIEST * math.log(2 * total + 2))
+
+
+def _reading(text: str, rarity: dict[str, float], embedder: Embedder | None) -> Reading | None:
+    words: dict[str, tuple[float, tuple[int, int], list[str]]] = {}
+    for start, end in terms.content_spans(text):
+        word = terms.terms(text[start:end])
+        if word[-1] in rarity:
+            words.setdefault(word[-1], (rarity[word[-1]], (start, end), word))
+    if not words:
+        return None
+    chosen = sorted(words.values(), key=lambda word: -word[0])[:_MOST_WORDS]
+    weights = np.array([weight for weight, _, _ in chosen], np.float32)
+    encoded = embedder.encode(text) if embedder else None
+    return Reading(
+        words=[word for _, _, word in chosen],
+        weights=weights / weights.sum(),
+        vector=encoded.vector if encoded else None,
+        word_vectors=encoded.pooled([span for _, span, _ in chosen]) if encoded else None,
+    )

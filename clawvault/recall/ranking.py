@@ -1,0 +1,136 @@
+"""Gathering a few hundred likely passages, scoring them, and leaving out those that are beside the point."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import numpy as np
+
+from clawvault.clock import Clock
+from clawvault.index import fulltext, passages, vectors
+from clawvault.index.database import Database
+from clawvault.index.passages import Row, Scope
+from clawvault.providers.bert import Floats
+from clawvault.recall.query import Query
+from clawvault.recall.signals import REACH, WEIGHTS, Pool
+
+SEEDS = 60
+# How close the best passage must be for anything to be relevant, and how close any other.
+ENOUGH = 0.25
+FAINT = 0.15
+# A part of the question counts for less than the whole.
+_PART_PENALTY = 0.5
+_DAYS_AFTER = 14
+_MOST_TERMS_OF_A_DATE_QUESTION = 2
+
+
+@dataclass(slots=True)
+class Candidate:
+    row: Row
+    day: date
+    score: float
+    why: dict[str, float]
+    """What each signal adds to the score, against an average candidate."""
+    closeness: float = 0.0
+
+    def lift(self, reason: str, amount: float) -> None:
+        self.score += amount
+        self.why[reason] = self.why.get(reason, 0) + amount
+
+
+@dataclass(frozen=True)
+class Ranker:
+    database: Database
+    model: str
+    clock: Clock
+    scope: Scope
+
+    def rank(
+        self, query: Query, *, seeds: int = SEEDS, per_note: int | None = None, any_keyword: bool = False
+    ) -> list[Candidate]:
+        """The relevant passages, best first.
+
+        `per_note` keeps one long note from taking every place. With `any_keyword`, one word in common will do.
+        """
+        rows = self.gather(query, seeds, per_note)
+        if not rows:
+            return []
+        days = self.days(rows)
+        pool = Pool(rows, days, query)
+        matches = [pool.match(reading) for reading in query.readings]
+        weights = np.array(list(WEIGHTS.values()), np.float32)
+        shares = np.array([[match.signals[name] for name in WEIGHTS] for match in matches]) * weights[:, None]
+        shares -= shares.mean(axis=2, keepdims=True)
+        by_reading = _log_shares(shares.sum(axis=1))
+        by_reading[1:] -= _PART_PENALTY
+        scores, reading = np.logaddexp.reduce(by_reading), by_reading.argmax(axis=0)
+
+        closeness = np.max([match.closeness for match in matches], axis=0)
+        if len(query.readings[0].words) <= _MOST_TERMS_OF_A_DATE_QUESTION:
+            # "What happened yesterday?" shares no word and no meaning with its answer.
+            closeness = np.maximum(closeness, pool.fixed["date"] * ENOUGH)
+        if any_keyword:
+            closeness = np.maximum(closeness, (matches[0].signals["keywords"] > 0) * ENOUGH)
+        if closeness.max() < ENOUGH:
+            return []
+        whys = shares[reading, :, np.arange(len(rows))].tolist()
+        return best_first(
+            Candidate(rows[place], days[place], score, dict(zip(WEIGHTS, whys[place], strict=True)), near)
+            for place, (score, near) in enumerate(zip(scores.tolist(), closeness.tolist(), strict=True))
+            if near >= FAINT
+        )
+
+    def gather(self, query: Query, seeds: int = SEEDS, per_note: int | None = None) -> list[Row]:
+        """The best by keywords, by meaning and within the period asked about, each with its neighbours."""
+        if not query.readings:
+            return []
+        keys = self._seeds(query, self.scope, seeds, per_note)
+        for first, last in query.period.ranges if query.period else []:
+            period = self.scope.dated_between(str(first), str(last + timedelta(days=_DAYS_AFTER)))
+            keys += self._seeds(query, period, seeds // 3, per_note)
+            exactly = self.scope.dated_between(str(first), str(last + timedelta(days=1)))
+            keys += passages.openings(self.database, exactly, notes=5, each=1)
+        return passages.read(self.database, passages.around(self.database, set(keys), REACH), self.model)
+
+    def openings(self, scope: Scope, *, notes: int, each: int = 1) -> list[Candidate]:
+        """The first passages of the newest notes in `scope`, not yet scored."""
+        rows = passages.read(self.database, passages.openings(self.database, scope, notes=notes, each=each), "")
+        return [Candidate(row, day, 0.0, {}) for row, day in zip(rows, self.days(rows), strict=True)]
+
+    def days(self, rows: list[Row]) -> list[date]:
+        known = {moment: self.clock.day_of(moment) for moment in {row.moment for row in rows}}
+        return [known[row.moment] for row in rows]
+
+    def _seeds(self, query: Query, scope: Scope, count: int, per_note: int | None) -> list[int]:
+        depth = 3 if per_note else 1
+        by_words = fulltext.best(self.database, query.keywords, scope, count // 2 * depth)
+        keys = _spread(by_words, per_note)[: count // 2]
+        for place, reading in enumerate(query.readings):
+            if reading.vector is not None:
+                wanted = count // 3 if place else count
+                found = vectors.nearest(self.database, self.model, reading.vector, scope, wanted * depth)
+                keys += _spread([(key, note) for key, note, _ in found], per_note)[:wanted]
+        return keys
+
+
+def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
+    # Of two that say the same, the newer is more likely to hold.
+    return sorted(
+        candidates, key=lambda each: (-round(each.score, 3), -each.day.toordinal(), each.row.path, each.row.key)
+    )
+
+
+def _spread(found: list[tuple[int, int]], per_note: int | None) -> list[int]:
+    taken: Counter[int] = Counter()
+    keys = []
+    for key, note in found:
+        taken[note] += 1
+        if per_note is None or taken[note] <= per_note:
+            keys.append(key)
+    return keys
+
+
+def _log_shares(scores: Floats) -> Floats:
+    shares: Floats = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
+    return shares
