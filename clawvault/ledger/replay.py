@@ -162,6 +162,7 @@ class _Feed:
                     input,
                     format=self._source,
                     zone=self._clock.zone,
+                    needs_labels=True,
                     skipped=self.skipped,
                     problems=self.problems,
                     on_progress=progress,

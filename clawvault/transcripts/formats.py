@@ -20,6 +20,7 @@ EVENT_LOGS = {openclaw.SOURCE: openclaw, claude_code.SOURCE: claude_code}
 _HEAD_BYTES = 64 * 1024
 _RECORDS_SNIFFED = 200
 _JSON_ARRAY = re.compile(rb"\[\s*(?:[\[\]{]|\Z)")
+_JSON_BELOW_A_LINE = re.compile(rb'(?:```|//)[^\n]*\n[\s\[]*\{\s*"')
 _CONVERSATIONS: dict[str, Callable[[Record, Reading], Iterator[Turn]]] = {
     chatgpt.SOURCE: chatgpt.turns,
     claude.SOURCE: claude.turns,
@@ -49,6 +50,8 @@ def sniff(stream: IO[bytes], name: str) -> Layout:
     has_records = any(line.startswith(b"{") and parse_record(line) for line in head.splitlines()[:3])
     is_labelled = plain.starts_with_label(head.decode(errors="replace"))
     if not (is_array or head.startswith(b"{") or (has_records and not is_labelled)):
+        if not is_labelled and _JSON_BELOW_A_LINE.match(head):
+            raise InvalidInput(f"{name} has a comment or code fence above its JSON.", hint="Remove that line.")
         return Layout(plain.TEXT_SOURCE, is_labelled=is_labelled)
     layout = Layout(plain.JSON_SOURCE, is_document=is_array or _opens_document(head))
     stream.seek(0)

@@ -2,14 +2,14 @@
 
 import email
 import email.policy
+import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from email.errors import MessageError
 from email.message import Message
 from email.utils import getaddresses
-from html.parser import HTMLParser
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from clawvault.transcripts.reading import NO_TEXT, UNREADABLE, Reading, clean
 from clawvault.transcripts.records import MAX_RECORD_BYTES, lines, too_large
@@ -23,6 +23,16 @@ _HEADER = re.compile(rb"([!-9;-~]{1,80}):")
 _REPLY_PREFIXES = re.compile(r"(?:\s*(?:re|fwd?|aw|sv|wg)\s*(?:\[\d+\])?:)+", re.IGNORECASE)
 _QUOTE_FOLLOWS = re.compile(r"^[ \t]{0,8}-{3,12} ?Original Message ?-{3}", re.IGNORECASE | re.MULTILINE)
 _QUOTED_LINE = re.compile(r"^(?:>.*|On .{1,200}(?:\n.{0,100})?wrote:[ \t]*)$\n?", re.MULTILINE)
+_HIDDEN_HTML = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|title)\b.*?(?:</\1>|\Z)", re.IGNORECASE | re.DOTALL)
+_BLOCK_TAG = re.compile(r"</?(?:blockquote|br|div|h[1-6]|li|p|td|tr)\b[^<>]*>", re.IGNORECASE)
+_TAG = re.compile(r"<[A-Za-z/!?][^<>]*>")
+# The standard parsers take quadratic time on a header's parameters and encoded words.
+_LONGEST_DECODED_HEADER = 2000
+
+
+class _ShortHeaders(email.policy.Compat32):
+    def header_fetch_parse(self, name: str, value: str) -> Any:
+        return super().header_fetch_parse(name, value[:_LONGEST_DECODED_HEADER])
 
 
 class Person(NamedTuple):
@@ -53,7 +63,7 @@ def recognises(head: bytes) -> bool:
 def turns(stream: IO[bytes], reading: Reading) -> Iterator[Turn]:
     for data in _messages(stream, reading.label):
         try:
-            mail = _parse(email.message_from_bytes(data), reading)
+            mail = _parse(email.message_from_bytes(data, policy=_ShortHeaders()), reading)
         except (MessageError, RecursionError, ValueError):
             reading.skip(UNREADABLE)
         else:
@@ -132,7 +142,8 @@ def _display_name(raw: str) -> str:
 
 
 def _decode_words(value: str) -> str:
-    decoded = str(email.policy.default.header_factory("subject", value)) if "=?" in value else value
+    short = value[:_LONGEST_DECODED_HEADER]
+    decoded = str(email.policy.default.header_factory("subject", short)) if "=?" in short else short
     return " ".join(clean(decoded).split())
 
 
@@ -145,13 +156,14 @@ def _body(message: Message, reading: Reading) -> str:
             texts.setdefault(part.get_content_type(), part)
     if "text/plain" in texts:
         return _text(texts["text/plain"])
-    page = _PageText()
-    if "text/html" in texts:
-        # "<![" opens Outlook's conditional sections, on which some versions of the parser raise.
-        page.feed(_text(texts["text/html"]).replace("<![", "<!"))
-        page.close()
-    rows = (" ".join(row.split()) for row in "".join(page.pieces).split("\n"))
-    return "\n".join(filter(None, rows))
+    return _page_text(_text(texts["text/html"])) if "text/html" in texts else ""
+
+
+def _page_text(page: str) -> str:
+    """Not `html.parser`, whose time is quadratic on unclosed tags in the Python versions that we support."""
+    visible = _HIDDEN_HTML.sub("", page).replace("\n", " ")
+    text = html.unescape(_TAG.sub("", _BLOCK_TAG.sub("\n", visible)))
+    return "\n".join(filter(None, (" ".join(row.split()) for row in text.split("\n"))))
 
 
 def _text(part: Message) -> str:
@@ -161,33 +173,10 @@ def _text(part: Message) -> str:
     charset = part.get_content_charset("utf-8")
     try:
         return payload.decode("utf-8" if charset == "us-ascii" else charset, errors="replace")
-    except LookupError:
+    except (LookupError, ValueError):
         return payload.decode(errors="replace")
 
 
 def _without_quotes(body: str) -> str:
     """A reply's own words. What it quotes is another mail's, and would be found twice."""
     return _QUOTED_LINE.sub("", _QUOTE_FOLLOWS.split(body, maxsplit=1)[0]).strip() or body
-
-
-class _PageText(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.pieces: list[str] = []
-        self._hidden = False
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._hidden = tag in ("script", "style", "title")
-        self._separate(tag)
-
-    def handle_endtag(self, tag: str) -> None:
-        self._hidden = False
-        self._separate(tag)
-
-    def handle_data(self, data: str) -> None:
-        if not self._hidden:
-            self.pieces.append(data.replace("\n", " "))
-
-    def _separate(self, tag: str) -> None:
-        if tag in ("blockquote", "br", "div", "h1", "h2", "h3", "li", "p", "td", "tr"):
-            self.pieces.append("\n")

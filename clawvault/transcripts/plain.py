@@ -110,7 +110,9 @@ def text_turns(lines: Iterable[str], reading: Reading) -> Iterator[Turn]:
             line, body = line[label.end() :], []  # noqa: PLW2901
         fenced ^= line.count("```") % 2 == 1
         body.append(line.rstrip())
-    if role or any(body):
+    if role is None and reading.needs_labels:
+        reading.skip("files of text without `User:` labels", any(body))
+    elif role or any(body):
         yield from messages.make([(role or "user", "\n".join(body))], time)
 
 

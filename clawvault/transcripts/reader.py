@@ -39,6 +39,7 @@ def read(
     *,
     format: str | None = None,
     zone: tzinfo | None = None,
+    needs_labels: bool = False,
     skipped: Counter[str] | None = None,
     problems: list[str] | None = None,
     on_progress: Callable[[int, int], None] | None = None,
@@ -46,12 +47,15 @@ def read(
     """Stream the live turns of `source`.
 
     The format is always detected: `format` refuses a file of another product, and passes over such files
-    in a folder. `zone` is for times that name none. `skipped` gains a count for each reason, and `problems`
-    a line for each damaged file of a folder or zip. `on_progress` gets the bytes done and their total.
+    in a folder. `zone` is for times that name none. Text that names no speaker is the user's, unless
+    `needs_labels`. `skipped` gains a count for each reason, and `problems` a line for each damaged file of
+    a folder or zip. `on_progress` gets the bytes done and their total.
     """
     if format is not None and format not in FORMATS:
         raise InvalidInput(f"There is no source named {format!r}.", hint=f"Use one of {', '.join(FORMATS)}.")
-    job = _Job(format, zone, Counter() if skipped is None else skipped, [] if problems is None else problems)
+    job = _Job(
+        format, zone, needs_labels, Counter() if skipped is None else skipped, [] if problems is None else problems
+    )
     for count, turn in enumerate(job.path(source) if isinstance(source, Path) else job.pipe(source)):
         if on_progress and count % 100 == 0:
             on_progress(job.done + job.position(), job.total)
@@ -84,6 +88,7 @@ def explained(name: object) -> Iterator[None]:
 class _Job:
     format: str | None
     zone: tzinfo | None
+    needs_labels: bool
     skipped: Counter[str]
     problems: list[str]
     done: int = 0
@@ -212,7 +217,7 @@ class _Job:
         return False
 
     def _reading(self, path: PurePath) -> Reading:
-        return Reading(session_name(path), self.zone, self.skipped, str(path))
+        return Reading(session_name(path), self.zone, self.skipped, str(path), self.needs_labels)
 
 
 def _candidates(names: list[str]) -> list[str]:

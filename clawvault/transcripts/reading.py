@@ -83,6 +83,7 @@ class Reading:
     zone: tzinfo | None = None
     skipped: Counter[str] = field(default_factory=Counter)
     label: str = "The transcript"
+    needs_labels: bool = False
 
     def skip(self, reason: str, count: int = 1) -> None:
         if count:

@@ -166,6 +166,3 @@ def _session_keys(folder: Path) -> dict[str, str]:
 
 def _modified(path: Path) -> datetime:
     return datetime.fromtimestamp(path.stat().st_mtime, UTC)
-
-
-Session = HostSession

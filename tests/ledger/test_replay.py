@@ -156,3 +156,9 @@ def test_a_strangers_name_stays_text_and_links_are_capped(vault, tmp_path, monke
 def test_a_file_that_is_not_mail_is_refused_as_email(vault, export):
     with pytest.raises(InvalidInput, match="chatgpt format, not email"):
         vault.transcripts.replay(export, source="email")
+
+
+def test_a_file_that_names_no_speaker_is_not_taken_for_the_users_words(cli, vault, tmp_path):
+    page = save(tmp_path / "chat.html", "<html><p>I prefer gin.</p></html>")
+    assert "without `User:` labels" in cli("replay", page, code=1).err
+    assert raw_texts(vault) == []

@@ -133,6 +133,7 @@ def test_one_damaged_file_does_not_stop_a_folder(tmp_path):
         (b"User: caf\xe9\n", InvalidInput, "not UTF-8"),
         (zipped({"a": "b"})[:30], InvalidInput, "Cannot unpack"),
         (b'[\n{"a": 1},\n{"a" 2},\n' + b'{"a": 3},' * 9, InvalidInput, "not valid JSON at line 3"),
+        (b'```json\n[{"role": "user"}]\n```', InvalidInput, "code fence above its JSON"),
         (b"[" * 200_000, LimitExceeded, "nested too deeply"),
         (b"SQLite format 3\0" + b"x" * 200, InvalidInput, "Cannot read the database"),
     ],
