@@ -46,6 +46,6 @@ def print_overview() -> None:
                 output.say(f"  {name:<20}{summary(name)}")
     output.say(
         "\nEvery command takes -v/--vault PATH, and has --help.\n\nExample:\n  vault init ~/memory && cd ~/memory"
-        '\n  vault remember decision "Use SQLite" --content "The pier has no network."'
+        '\n  vault remember decision "Use Postgres" --content "Two shops write at once."'
         '\n  vault context "which database did we pick?"'
     )

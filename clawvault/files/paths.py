@@ -15,7 +15,7 @@ def inside(root: Path, path: str) -> Path:
         place = Path(os.path.realpath(root / path))
         if place != root and place.is_relative_to(root) and not _in_git_folder(place.relative_to(root)):
             return place
-    raise InvalidInput(f"{path!r} is not a path inside the vault.", "Give one such as decisions/use-sqlite.")
+    raise InvalidInput(f"{path!r} is not a path inside the vault.", "Give one such as decisions/use-postgres.")
 
 
 def relative(root: Path, typed: str | os.PathLike[str]) -> str:

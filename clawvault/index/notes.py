@@ -127,7 +127,8 @@ class Notes:
                 retired[path] = None
         successions = self._database.rows(
             "SELECT relation, source.path, source.moment, goal.path, goal.moment FROM links"
-            " CROSS JOIN notes AS source ON source.key = links.note CROSS JOIN notes AS goal ON goal.path = links.target"
+            " CROSS JOIN notes AS source ON source.key = links.note"
+            " CROSS JOIN notes AS goal ON goal.path = links.target"
             " WHERE relation IN ('supersedes', 'superseded_by') AND source.role = 'note' AND goal.role = 'note'"
             " AND source.key != goal.key ORDER BY +source.path"
         )

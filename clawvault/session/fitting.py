@@ -49,9 +49,10 @@ def fit(title: str, sections: Sequence[Section], budget: int) -> str:
         return True
 
     leading = [place for place, section in enumerate(sections) if section.leading]
-    for places, ceiling in ((leading, room / 2), (list(range(len(sections))), room)):
-        while places:
-            places = [place for place in places if grow(place, ceiling)]
+    for ceiling, places in ((room / 2, leading), (room, range(len(sections)))):
+        growing = list(places)
+        while growing:
+            growing = [place for place in growing if grow(place, ceiling)]
     return "\n\n".join(
         [title, *(section.shown(count) for section, count in zip(sections, counts, strict=True) if count)]
     )

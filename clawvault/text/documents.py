@@ -29,7 +29,7 @@ class Reference:
     key: str | None = None
     """The property that holds it, or None for a link in the body."""
     is_bare: bool = False
-    """A plain name such as `owner: mara`, which need not have a note."""
+    """A plain name such as `owner: noor`, which need not have a note."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -60,7 +60,7 @@ class _Dumper(yaml.SafeDumper):
         return True
 
     def represent_text(self, value: str) -> yaml.ScalarNode:
-        needs_double_quotes = value.startswith("[[") or re.search("[\n\x85\u2028\u2029]", value)
+        needs_double_quotes = re.search(r"^\[\[|[\n\x85\u2028\u2029]|\s\Z", value)
         return self.represent_scalar(_TAG + "str", value, '"' if needs_double_quotes else None)
 
 

@@ -42,7 +42,7 @@ def resolve_link(target: str, source: str, candidates: Mapping[str, str]) -> str
 
 
 def resolve_name(name: str, relation: str, source: str, candidates: Mapping[str, str]) -> str | None:
-    """The note that a plain value such as `project: Harbor Lights` means."""
+    """The note that a plain value such as `project: Online Orders` means."""
     if "/" in name:
         return resolve_link(name, source, candidates)
     notes = [folded for folded, path in candidates.items() if folded.endswith(".md") and path != source]

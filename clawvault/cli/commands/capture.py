@@ -10,7 +10,7 @@ from clawvault.cli.options import JsonOption, NoIndexOption, VaultOption, exampl
 app = new_app()
 
 
-@app.command(epilog=example('vault capture "Ask about the ferry timetable"'))
+@app.command(epilog=example('vault capture "Ask Felix about the rye starter"'))
 def capture(
     note: Annotated[str, typer.Argument(help="The text.")],
     title: Annotated[str | None, typer.Option("--title", "-t", help="Else its first words.")] = None,

@@ -11,7 +11,7 @@ from clawvault.cli.session_options import SessionOption
 app = new_app()
 
 
-@app.command(epilog=example('vault checkpoint --working-on "Calibrating the north gauge" --focus "zero offset"'))
+@app.command(epilog=example('vault checkpoint --working-on "Partial refunds" --focus "rounding of VAT"'))
 def checkpoint(
     working_on: Annotated[str | None, typer.Option(help="The work in hand.")] = None,
     focus: Annotated[str | None, typer.Option(help="The part of it that matters now.")] = None,

@@ -20,5 +20,5 @@ def entities(
     """List the people and projects."""
     notes = open_vault(vault).graph.entities()
     rows = [(note.id, note.title, summary(note)[:80]) for note in notes]
-    nobody = 'No people or projects yet. Try: vault remember relationship "Ines Valdor"'
+    nobody = 'No people or projects yet. Try: vault remember relationship "Felix Aydin"'
     output.listing({note.id: names(note) for note in notes}, ["Id", "Name", "About"], rows, nobody, json)

@@ -12,7 +12,7 @@ _SHOWN = 30
 app = new_app()
 
 
-@app.command(epilog=example('vault entity "Ines Valdor"'))
+@app.command(epilog=example('vault entity "Felix Aydin"'))
 def entity(
     name: Annotated[str, typer.Argument(help="A name, an alias, or an unambiguous part of one.")],
     refresh: Annotated[bool, typer.Option("--refresh", hidden=True)] = False,

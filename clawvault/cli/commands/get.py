@@ -10,7 +10,7 @@ from clawvault.cli.options import JsonOption, VaultOption, example, new_app, ope
 app = new_app()
 
 
-@app.command(epilog=example("vault get decisions/use-sqlite"))
+@app.command(epilog=example("vault get decisions/use-postgres"))
 def get(
     id: Annotated[str, typer.Argument(help="The note's id (its path without .md), file name or title.")],
     json: JsonOption = False,

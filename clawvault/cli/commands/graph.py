@@ -9,7 +9,7 @@ from clawvault.cli.options import JsonOption, VaultOption, example, new_app, ope
 
 app = new_app(
     __doc__,
-    example("vault graph", "vault graph neighbours ines-valdor --hops 2", "vault graph path ines-valdor use-sqlite"),
+    example("vault graph", "vault graph neighbours felix-aydin --hops 2", "vault graph path felix-aydin use-postgres"),
 )
 
 NoteArgument = Annotated[str, typer.Argument(help="A note's id, file name or title.")]
@@ -60,8 +60,8 @@ def orphans(context: typer.Context, json: JsonOption = False, vault: VaultOption
     output.listing([note.to_dict(content=False) for note in notes], ["Id", "Title"], rows, "No orphans.", json)
 
 
-@app.command("neighbors", hidden=True, epilog=example("vault graph neighbors ines-valdor"))
-@app.command(epilog=example("vault graph neighbours ines-valdor --hops 2"))
+@app.command("neighbors", hidden=True, epilog=example("vault graph neighbors felix-aydin"))
+@app.command(epilog=example("vault graph neighbours felix-aydin --hops 2"))
 def neighbours(
     context: typer.Context,
     note: NoteArgument,
@@ -75,7 +75,7 @@ def neighbours(
     output.listing(found, ["Id", "Hops", "Link", "Property"], rows, "It has no links in or out.", json)
 
 
-@app.command(epilog=example("vault graph path ines-valdor use-sqlite"))
+@app.command(epilog=example("vault graph path felix-aydin use-postgres"))
 def path(
     context: typer.Context, start: NoteArgument, end: NoteArgument, json: JsonOption = False, vault: VaultOption = None
 ) -> None:

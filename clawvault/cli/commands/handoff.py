@@ -27,7 +27,7 @@ from clawvault.cli.session_options import (
 app = new_app()
 
 
-@app.command(epilog=example('vault handoff -w "calibration, install guide" -n "chase permit"'))
+@app.command(epilog=example('vault handoff -w "refunds, allergen labels" -n "email Greta"'))
 def handoff(
     working_on: Annotated[str | None, typer.Option("--working-on", "-w", help="Separated by commas.")] = None,
     next_steps: NextOption = None,

@@ -7,7 +7,7 @@ import typer
 from clawvault.cli import output
 from clawvault.cli.options import JsonOption, StdinOption, VaultOption, example, new_app, open_vault, read_content
 
-app = new_app(__doc__, example('vault inbox add "Gulls nest on mast two" --source tobin'))
+app = new_app(__doc__, example('vault inbox add "The Mill Street till drops its wifi" --source noor'))
 
 
 @app.callback()

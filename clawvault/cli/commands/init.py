@@ -16,7 +16,7 @@ _PASSAGES_EMBEDDED_AT_ONCE = 500
 app = new_app()
 
 
-@app.command(epilog=example("vault init ~/memory --name harbor"))
+@app.command(epilog=example("vault init ~/memory --name bakery"))
 def init(
     path: Annotated[str | None, typer.Argument(help="The folder; this one if left out.")] = None,
     name: Annotated[str | None, typer.Option("--name", "-n", help="The vault's name; else its folder's.")] = None,
@@ -46,7 +46,7 @@ def init(
         _fetch_model(opened)
     output.say(
         f"\nTo use it from any folder:\n  export CLAWVAULT_PATH={shlex.quote(str(root))}\nThen try:\n"
-        '  vault remember decision "Use SQLite" --content "The pier has no network."\n'
+        '  vault remember decision "Use Postgres" --content "Two shops write at once."\n'
         '  vault context "which database did we pick?"'
     )
 

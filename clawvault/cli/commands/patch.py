@@ -12,8 +12,8 @@ app = new_app()
 
 @app.command(
     epilog=example(
-        'vault patch projects/harbor-lights --section Log --append "- North gauge is live"',
-        'vault patch facts/pier-depth --replace "4.2 m" --with "4.4 m"',
+        'vault patch projects/online-orders --section Log --append "- Refunds are live"',
+        'vault patch facts/oven-capacity --replace "96 loaves" --with "120 loaves"',
     )
 )
 def patch(

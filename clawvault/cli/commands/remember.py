@@ -25,8 +25,8 @@ app = new_app()
 
 @app.command(
     epilog=example(
-        'vault remember decision "Use SQLite" --content "The pier has no network."',
-        'vault remember decision "Use DuckDB" --supersedes decisions/use-sqlite',
+        'vault remember decision "Use Postgres" --content "Two shops write at once."',
+        'vault remember decision "Use SQLite" --supersedes decisions/use-postgres',
         'vault remember fact "Door code is 4471" --expires friday',
     )
 )

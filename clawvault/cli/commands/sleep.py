@@ -19,7 +19,7 @@ from clawvault.cli.session_options import (
 app = new_app()
 
 
-@app.command(epilog=example('vault sleep "Calibrated the north gauge" --next "mount south gauge, chase permit"'))
+@app.command(epilog=example('vault sleep "Shipped refunds" --next "test the labels, email Greta"'))
 def sleep(
     summary: Annotated[str, typer.Argument(help="What this session did.")],
     next_steps: NextOption = None,

@@ -22,7 +22,7 @@ from clawvault.cli.options import (
 app = new_app()
 
 
-@app.command(epilog=example('vault store -c research -t "Float sensors" --file comparison.md'))
+@app.command(epilog=example('vault store -c research -t "Label printers" --file comparison.md'))
 def store(
     category: Annotated[str, typer.Option("--category", "-c", help="The folder.")],
     title: Annotated[str, typer.Option("--title", "-t", help="The note's title.")],

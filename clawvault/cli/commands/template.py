@@ -8,7 +8,7 @@ import typer
 from clawvault.cli import output
 from clawvault.cli.options import JsonOption, VaultOption, example, new_app, open_vault
 
-app = new_app(__doc__, example('vault template create decision --title "Use SQLite"'))
+app = new_app(__doc__, example('vault template create decision --title "Use Postgres"'))
 
 
 @app.command("list", epilog=example("vault template list"))
@@ -22,7 +22,7 @@ def list_templates(json: JsonOption = False, vault: VaultOption = None) -> None:
     output.table(["Name", "From", "Properties"], rows)
 
 
-@app.command(epilog=example('vault template create person --title "Ines Valdor"'))
+@app.command(epilog=example('vault template create person --title "Felix Aydin"'))
 def create(
     name: Annotated[str, typer.Argument(help="The template.")],
     title: Annotated[str | None, typer.Option("--title", "-t", help="The new note's title.")] = None,
