@@ -243,9 +243,12 @@ class Vault:
 
     # Upkeep
 
-    def embed(self, *, progress: Progress | None = None, force: bool = False) -> int:
-        """Give every passage its vector, downloading the model if need be. Returns how many it embedded."""
-        return self._recall.embed(progress=progress, force=force)
+    def embed(self, *, progress: Progress | None = None, force: bool = False, deep: bool = False) -> int:
+        """Give every passage its vector, downloading the model if need be. Returns how many it embedded.
+
+        `deep` also downloads the reranker that `context(deep=True)` uses.
+        """
+        return self._recall.embed(progress=progress, force=force, deep=deep)
 
     def reindex(self) -> Stats:
         """Read every file again and export the graph. No read needs this: each sees every edit."""

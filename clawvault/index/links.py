@@ -1,19 +1,16 @@
 """The links between notes: keeping them resolved, and reading them."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import apsw
 
 from clawvault.index.database import Database
 from clawvault.text.resolve import name_key, resolve_link, resolve_name
 from clawvault.text.slugs import fold
-
-if TYPE_CHECKING:
-    from clawvault.text.documents import Reference
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,13 +59,6 @@ class Links:
         return [
             Edge(source, line, written, key, bool(bare), target) for source, line, written, key, bare, target in rows
         ]
-
-
-def add(connection: apsw.Connection, note: int, references: Iterable["Reference"]) -> None:
-    connection.executemany(
-        "INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, NULL)",
-        [(note, link.line, link.target, name_key(link.target), link.key, link.is_bare) for link in references],
-    )
 
 
 def resolve(connection: apsw.Connection, notes: list[int], names: set[str]) -> None:
