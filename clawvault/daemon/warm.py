@@ -14,7 +14,7 @@ from clawvault.vault import Vault
 
 # A call that arrives during a slice of embedding waits for the slice, so slices are sized to take about this long.
 _SLICE_SECONDS = 0.03
-_MOST_IN_A_SLICE = 64
+_MOST_IN_A_SLICE = 32
 
 
 class WarmVault:
@@ -41,7 +41,7 @@ class WarmVault:
             self._open = user_cache_folder(), vault
         return self._open[1]
 
-    def provide(self, path: str | None, agent: str | None = None) -> Vault:
+    def provide(self, path: str | None, agent: str | None) -> Vault:
         """The vault for a command that names `path` and `agent`."""
         if find_vault(path) != self.root:
             raise Declined
@@ -76,7 +76,8 @@ class WarmVault:
 
     def _embed_a_slice(self) -> bool:
         began = time.monotonic()
-        done = self.vault._recall.embed(limit=self._slice, download=False)
+        with self.vault._store.snapshot():
+            done = self.vault._recall.embed(limit=self._slice, download=False)
         if done >= self._slice:
             is_quick = time.monotonic() - began < _SLICE_SECONDS
             self._slice = min(max(self._slice + (1 if is_quick else -1), 2), _MOST_IN_A_SLICE)

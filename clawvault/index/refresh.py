@@ -1,31 +1,32 @@
 """Bringing the index up to date with the files."""
 
-import hashlib
 import json
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import apsw
 
 from clawvault.clock import timestamp
-from clawvault.errors import VaultError
 from clawvault.files.scan import Scanner, is_document
 from clawvault.files.write import Files
 from clawvault.index import links, passages
 from clawvault.index.database import Database
-from clawvault.index.notes import body_hash, title_key
-from clawvault.model import PRIORITIES, Progress
-from clawvault.text import dates, values
+from clawvault.model import Progress
 from clawvault.text.resolve import name_key
 
 if TYPE_CHECKING:
-    from clawvault.text.documents import Document
+    from clawvault.index.entries import Entry
+    from clawvault.index.readers import Reader
 
-# Other readers wait for one transaction at most, and an interrupted first index keeps what it has done.
-_BATCH = 1000
+# Work is counted in bytes of text, and a file costs about this much whatever it holds.
+_WORK_OF_A_FILE = 1000
+# Other processes wait for one transaction at most, and an interrupted first index keeps what it has done.
+_WORK_IN_A_TRANSACTION = 4_000_000
+_WORK_IN_A_JOB = 200_000
 _ATTACHMENT = "attachment"
 # Stored for a file that must be read again next time, whatever its status says.
 UNSURE = ""
@@ -34,24 +35,47 @@ UNSURE = ""
 def refresh(database: Database, files: Files, only: Iterable[str] | None, progress: Progress | None) -> int:
     """Take in what changed in the whole vault, or in `only` these files and folders. Returns how many files did."""
     scanner = Scanner(files.root)
-    changed: set[str] = set()
+    sizes: dict[str, int] = {}
     for under in [""] if only is None else only:
         stored = _stored_signatures(database, under)
         for path, status in scanner.files(under):
             if stored.pop(path, None) != _signature(path, status):
-                changed.add(path)
-        changed.update(stored)
+                sizes[path] = status.st_size if is_document(path) else 0
+        sizes.update(dict.fromkeys(stored, 0))
+    if not sizes:
+        return 0
 
-    pending = sorted(changed)
-    for start in range(0, len(pending), _BATCH):
-        with database.transaction() as connection:
-            batch = _Batch(connection, files, scanner)
-            for path in pending[start : start + _BATCH]:
-                batch.take_in(path)
-            batch.finish()
-        if progress:
-            progress(min(start + _BATCH, len(pending)), len(pending))
-    return len(pending)
+    # Loaded late: a read that finds nothing changed needs no YAML or markdown parser.
+    from clawvault.index.entries import read_entries
+
+    with ExitStack() as stack:
+        groups = list(_in_groups(sorted(sizes), sizes, _WORK_IN_A_TRANSACTION))
+        read: Reader = lambda jobs: (read_entries(files, job) for job in jobs)  # noqa: E731
+        if len(groups) > 1:
+            from clawvault.index.readers import side_by_side
+
+            read = stack.enter_context(side_by_side(files))
+        done = 0
+        for paths in groups:
+            with database.transaction() as connection:
+                _Batch(connection, scanner).take_in(paths, read)
+            done += len(paths)
+            if progress:
+                progress(done, len(sizes))
+    return done
+
+
+def _in_groups(paths: Iterable[str], sizes: dict[str, int], most_work: int) -> Iterator[list[str]]:
+    group: list[str] = []
+    work = 0
+    for path in paths:
+        group.append(path)
+        work += sizes[path] + _WORK_OF_A_FILE
+        if work >= most_work:
+            yield group
+            group, work = [], 0
+    if group:
+        yield group
 
 
 def _stored_signatures(database: Database, under: str) -> dict[str, str]:
@@ -75,84 +99,83 @@ def _is_too_recent(status: os.stat_result) -> bool:
 class _Batch:
     """One transaction. It looks at each file again, since another process may have got there first."""
 
-    def __init__(self, connection: apsw.Connection, files: Files, scanner: Scanner) -> None:
+    def __init__(self, connection: apsw.Connection, scanner: Scanner) -> None:
         self._sql = connection
-        self._files = files
         self._scanner = scanner
         self._names_come_or_gone: set[str] = set()
         self._rewritten_notes: list[int] = []
 
-    def take_in(self, path: str) -> None:
-        stored = self._sql.execute("SELECT signature FROM files WHERE path = ?", (path,)).get
-        found, status = next(self._scanner.files(path), (None, None))
-        if status is None or found != path:
-            self._sql.execute("DELETE FROM files WHERE path = ?", (path,))
-            self._names_come_or_gone.add(name_key(path))
-            for (key,) in self._sql.execute("DELETE FROM notes WHERE path = ? RETURNING key", (path,)).fetchall():
-                self._clear(key)
-            return
-        signature = _signature(path, status)
-        if stored == signature:
-            return
-        if stored is None:
-            self._names_come_or_gone.add(name_key(path))
-        if is_document(path):
-            if _is_too_recent(status):
-                signature = UNSURE
-            self._read(path, status)
-        self._sql.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", (path, name_key(path), signature))
-
-    def finish(self) -> None:
+    def take_in(self, paths: list[str], read: "Reader") -> None:
+        to_read = self._record_files(paths)
+        rows = self._sql.execute(
+            f"SELECT path, key, hash FROM notes WHERE path {passages.IN_LIST}", (json.dumps(paths),)
+        )
+        keys: dict[str, int] = {}
+        digests: dict[str, bytes] = {}
+        for path, key, digest in list[Any](rows):
+            keys[path], digests[path] = key, digest
+        sizes = {path: status.st_size for path, status in to_read.items()}
+        jobs = [{path: digests.get(path) for path in job} for job in _in_groups(sizes, sizes, _WORK_IN_A_JOB)]
+        for job, entries in zip(jobs, read(jobs), strict=True):
+            for path in job.keys() - entries.keys():
+                self._sql.execute(
+                    "UPDATE notes SET modified = ?, moment = iif(dated, moment, ?) WHERE key = ?",
+                    (to_read[path].st_mtime, _changed_at(to_read[path]), keys[path]),
+                )
+            for path in filter(keys.__contains__, entries):
+                self._clear(keys[path])
+            self._add({self._put(keys.get(path), path, to_read[path], entry): entry for path, entry in entries.items()})
         if self._names_come_or_gone or self._rewritten_notes:
             links.resolve(self._sql, self._rewritten_notes, self._names_come_or_gone)
             self._sql.execute("UPDATE state SET generation = generation + 1")
 
-    def _read(self, path: str, status: os.stat_result) -> None:
-        text, problem = "", None
-        try:
-            text = self._files.read_scanned(path)
-        except VaultError as error:
-            problem = str(error).replace(path, "it", 1)
-        digest = hashlib.blake2b((problem or text).encode(), digest_size=16).digest()
-        changed_at = timestamp(datetime.fromtimestamp(max(status.st_mtime, 86400), UTC))
-        key, old_digest = self._sql.execute("SELECT key, hash FROM notes WHERE path = ?", (path,)).get or (
-            None,
-            None,
-        )
-        if digest == old_digest:
-            self._sql.execute(
-                "UPDATE notes SET modified = ?, moment = iif(dated, moment, ?) WHERE key = ?",
-                (status.st_mtime, changed_at, key),
-            )
-            return
-        # Loaded late: a read that finds nothing changed needs no YAML or markdown parser.
-        from clawvault.text.documents import read_document
+    def _record_files(self, paths: list[str]) -> dict[str, os.stat_result]:
+        """Bring the table `files` up to date, and give the documents that have to be read."""
+        sql = f"SELECT path, signature FROM files WHERE path {passages.IN_LIST}"
+        stored = dict(list[Any](self._sql.execute(sql, (json.dumps(paths),))))
+        to_read, rows = {}, []
+        for path in paths:
+            found, status = next(self._scanner.files(path), (None, None))
+            if status is None or found != path:
+                self._remove(path)
+            elif (signature := _signature(path, status)) != stored.get(path):
+                if is_document(path):
+                    to_read[path] = status
+                    signature = UNSURE if _is_too_recent(status) else signature
+                rows.append((path, name_key(path), signature))
+        self._sql.executemany("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", rows)
+        self._names_come_or_gone.update(name for path, name, _ in rows if path not in stored)
+        return to_read
 
-        if key is not None:
-            self._clear(key)
-        document = read_document(path, text, problem)
+    def _put(self, key: int | None, path: str, status: os.stat_result, entry: "Entry") -> int:
         self._sql.execute(
-            "INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO notes (key, path, hash, moment, dated, modified,"
+            " role, type, title, title_key, status, priority, due, expires, problem)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
-                *(key, path, digest, document.role, document.type, document.title, title_key(document.title)),
-                *(document.moment or changed_at, document.moment is not None, status.st_mtime),
-                *_clean_fields(document),
-                document.problem,
+                *(key, path, entry.digest),
+                *(entry.moment or _changed_at(status), entry.moment is not None, status.st_mtime),
+                *entry.note,
             ),
         )
-        self._add(self._sql.last_insert_rowid(), document)
+        return self._sql.last_insert_rowid()
 
-    def _add(self, key: int, document: "Document") -> None:
-        body = "" if document.role == "raw" else document.body
-        self._sql.execute(
-            "INSERT INTO contents VALUES (?, ?, ?, ?, ?)",
-            (key, json.dumps(document.tags), json.dumps(document.properties), body_hash(body), body),
+    def _add(self, entries: dict[int, "Entry"]) -> None:
+        # Table by table: FTS5 writes out a segment whenever another table is written in between.
+        each = entries.items()
+        self._sql.executemany("INSERT INTO contents VALUES (?, ?, ?, ?, ?)", [(key, *e.contents) for key, e in each])
+        self._sql.executemany("INSERT INTO tags VALUES (?, ?)", [(tag, key) for key, e in each for tag in e.tags])
+        self._sql.executemany(
+            "INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, NULL)", [(key, *row) for key, e in each for row in e.links]
         )
-        self._sql.executemany("INSERT INTO tags VALUES (?, ?)", [(tag, key) for tag in document.tags])
-        links.add(self._sql, key, document.references)
-        if document.role in ("note", "raw"):
-            passages.add(self._sql, key, document)
-        self._rewritten_notes.append(key)
+        _add_passages(self._sql, [(key, *row) for key, e in each for row in e.passages])
+        self._rewritten_notes += entries
+
+    def _remove(self, path: str) -> None:
+        self._sql.execute("DELETE FROM files WHERE path = ?", (path,))
+        self._names_come_or_gone.add(name_key(path))
+        for (key,) in list[Any](self._sql.execute("DELETE FROM notes WHERE path = ? RETURNING key", (path,))):
+            self._clear(key)
 
     def _clear(self, key: int) -> None:
         passages.remove(self._sql, key)
@@ -160,13 +183,22 @@ class _Batch:
             self._sql.execute(f"DELETE FROM {table} WHERE note = ?", (key,))
 
 
-def _clean_fields(document: "Document") -> tuple[str | None, int | None, str | None, str | None]:
-    """Status, priority, due date and expiry."""
-    status = values.text_of(document.properties, "status")
-    priority = values.word(values.text_of(document.properties, "priority") or "")
-    rank = PRIORITIES.index(priority) if priority in PRIORITIES else None
-    if document.type == "task":
-        status = values.task_status(status)
-        rank = PRIORITIES.index("medium") if rank is None else rank
-    due, expires = (dates.stored_moment(values.text_of(document.properties, key)) for key in ("due", "expires"))
-    return status and values.word(status), rank, due, expires
+def _changed_at(status: os.stat_result) -> str:
+    return timestamp(datetime.fromtimestamp(max(status.st_mtime, 86400), UTC))
+
+
+def _add_passages(connection: apsw.Connection, rows: list[tuple[Any, ...]]) -> None:
+    """Each row is a note's key and then a `Passage`. Those of one note are together, in reading order."""
+    if not rows:
+        return
+    last = connection.execute("SELECT coalesce(max(key), 0) FROM passages").get
+    connection.executemany(f"INSERT INTO passages VALUES (NULL{', ?' * len(rows[0])})", rows)
+    connection.execute(
+        "INSERT OR IGNORE INTO backlog SELECT digest FROM passages WHERE key > ? AND NOT EXISTS"
+        " (SELECT 1 FROM vectors WHERE digest = passages.digest AND model = (SELECT model FROM backlog_model))",
+        (last,),
+    )
+    connection.execute(
+        "INSERT INTO postings (rowid, terms, label_terms) SELECT key, terms, label_terms FROM passages WHERE key > ?",
+        (last,),
+    )

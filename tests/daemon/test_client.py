@@ -88,7 +88,7 @@ def test_a_call_for_another_vault_is_declined(vault, tmp_path):
     (tmp_path / MARKER_FILE).write_text("{}")
     warm = WarmVault(vault.root)
     with pytest.raises(Declined):
-        warm.provide(str(tmp_path))
+        warm.provide(str(tmp_path), None)
     warm.close()
 
 

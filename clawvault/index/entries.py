@@ -1,0 +1,78 @@
+"""Turning files into the rows that the index stores for them. This is most of the work of indexing."""
+
+import hashlib
+import json
+from typing import Any, NamedTuple
+
+from clawvault.errors import VaultError
+from clawvault.files.write import Files
+from clawvault.index.notes import body_hash, title_key
+from clawvault.model import PRIORITIES
+from clawvault.text import dates, values
+from clawvault.text.documents import Document, read_document
+from clawvault.text.passages import passages_of
+from clawvault.text.resolve import name_key
+
+Row = tuple[Any, ...]
+
+
+class Entry(NamedTuple):
+    """Each row holds its table's columns in order, less the note's key."""
+
+    digest: bytes
+    moment: str | None
+    note: Row
+    """Role, type, title, title key, status, priority, due date, expiry and problem."""
+    contents: Row
+    tags: tuple[str, ...]
+    links: list[Row]
+    passages: list[Row]
+
+
+def read_entries(files: Files, known: dict[str, bytes | None]) -> dict[str, Entry]:
+    """An entry for each path whose content no longer has the digest that is known for it."""
+    # One step at a time for all files: going file by file takes half as long again, in the processor's cache misses.
+    texts = {path: _text_or_problem(files, path) for path in known}
+    digests = {
+        path: hashlib.blake2b((problem or text).encode(), digest_size=16).digest()
+        for path, (text, problem) in texts.items()
+    }
+    documents = [read_document(path, *texts[path]) for path in known if digests[path] != known[path]]
+    passages = [passages_of(document) if document.role in ("note", "raw") else [] for document in documents]
+    return {
+        document.path: _entry(document, digests[document.path], list(map(tuple, found)))
+        for document, found in zip(documents, passages, strict=True)
+    }
+
+
+def _text_or_problem(files: Files, path: str) -> tuple[str, str | None]:
+    try:
+        return files.read_scanned(path), None
+    except VaultError as error:
+        return "", str(error).replace(path, "it", 1)
+
+
+def _entry(document: Document, digest: bytes, passages: list[Row]) -> Entry:
+    body = "" if document.role == "raw" else document.body
+    names = (document.role, document.type, document.title, title_key(document.title))
+    return Entry(
+        digest,
+        document.moment,
+        (*names, *_clean_fields(document), document.problem),
+        (json.dumps(document.tags), json.dumps(document.properties), body_hash(body), body),
+        document.tags,
+        [(link.line, link.target, name_key(link.target), link.key, link.is_bare) for link in document.references],
+        passages,
+    )
+
+
+def _clean_fields(document: Document) -> tuple[str | None, int | None, str | None, str | None]:
+    """Status, priority, due date and expiry."""
+    status = values.text_of(document.properties, "status")
+    priority = values.word(values.text_of(document.properties, "priority") or "")
+    rank = PRIORITIES.index(priority) if priority in PRIORITIES else None
+    if document.type == "task":
+        status = values.task_status(status)
+        rank = PRIORITIES.index("medium") if rank is None else rank
+    due, expires = (dates.stored_moment(values.text_of(document.properties, key)) for key in ("due", "expires"))
+    return status and values.word(status), rank, due, expires
