@@ -40,9 +40,7 @@ class Observation:
     def __str__(self) -> str:
         speaker = f"{self.time} {self.role}: ".lstrip() if self.role else ""
         anchor = f" ^{self.id}" if self.id else ""
-        return (
-            f"- [{self.type}|c={self.confidence:.2f}|i={self.importance:.2f}] {speaker}{self.content}{anchor}"
-        )
+        return f"- [{self.type}|c={self.confidence:.2f}|i={self.importance:.2f}] {speaker}{self.content}{anchor}"
 
     @property
     def turn(self) -> str:

@@ -74,9 +74,7 @@ _RULES = (
     _rule("pin passcode", rf"(?i:\bpin(?: code| number)?|passcode)(?:: ?|{_SPOKEN})(?P<secret>\d{{4,8}})\b"),
 )
 
-_STANDS_FOR_A_SECRET = re.compile(
-    r"\[REDACTED|\$[{(]|\$[A-Z_]+$|\{\{|<[\w -]+>$|\*+$|(?:str|string|None|null)$"
-)
+_STANDS_FOR_A_SECRET = re.compile(r"\[REDACTED|\$[{(]|\$[A-Z_]+$|\{\{|<[\w -]+>$|\*+$|(?:str|string|None|null)\W*$")
 _CODE_OR_PATH = re.compile(r"[A-Za-z_.]+[(\[]|[A-Za-z_]+(?:\.[A-Za-z_]+)+$|[A-Z_]+$|[~.]?/|https?://|\[\[")
 _NOT_A_WORD = re.compile(r"\d|[!@#$%^&*+_]\w|[a-z][A-Z].*[a-z][A-Z]|\w-\w+-\w+-\w")
 

@@ -1,0 +1,119 @@
+"""Distil a conversation into lasting memory."""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from clawvault.cli import output
+from clawvault.cli.options import DryRunOption, JsonOption, VaultOption, example, new_app, open_vault
+from clawvault.errors import InvalidInput, NotFound, VaultError
+from clawvault.ledger.results import Observed
+
+app = new_app()
+
+_SHOWN_ENTRIES = 30
+
+
+@app.command(
+    epilog=example(
+        "vault observe session.jsonl",
+        'echo "User: we chose the blue tiles" | vault observe',
+        "vault observe --active --agent main",
+        "vault observe --watch ~/.openclaw/agents/main/sessions",
+    )
+)
+def observe(
+    file: Annotated[Path | None, typer.Argument(help="A transcript, or a folder of them; else standard input.")] = None,
+    active: Annotated[bool, typer.Option("--active", "--cron", help="Observe the sessions of the last week.")] = False,
+    watch: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="Keep observing a file or folder until interrupted.")
+    ] = None,
+    agent: Annotated[str | None, typer.Option(metavar="ID", help="The OpenClaw agent; implies --active.")] = None,
+    sessions_dir: Annotated[Path | None, typer.Option(help="Where the sessions are; implies --active.")] = None,
+    min_new: Annotated[int, typer.Option(metavar="BYTES", min=0, help="Leave a session that gained less.")] = 0,
+    session: Annotated[
+        str | None, typer.Option(metavar="KEY", help="One session of an OpenClaw database, or a label.")
+    ] = None,
+    source: Annotated[str | None, typer.Option(metavar="NAME", help="The folder under ledger/raw/.")] = None,
+    extract_tasks: Annotated[
+        bool | None, typer.Option("--extract-tasks/--no-extract-tasks", help="Send to-dos to the backlog.")
+    ] = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="The model of the first set-up provider.")] = None,
+    dry_run: DryRunOption = False,
+    json: JsonOption = False,
+    vault: VaultOption = None,
+    compress: Annotated[Path | None, typer.Option(hidden=True)] = None,
+    daemon: Annotated[bool, typer.Option("--daemon", hidden=True)] = False,
+    # The original waited for this many tokens. Here every message is observed at once.
+    threshold: Annotated[int, typer.Option(hidden=True)] = 0,
+    reflect_threshold: Annotated[int, typer.Option(hidden=True)] = 0,
+) -> None:
+    """Distil a conversation into lasting memory. Each message is observed once, however often you run it."""
+    file, active = file or compress, active or bool(agent or sessions_dir)
+    if (file is not None) + active + (watch is not None) > 1:
+        raise InvalidInput("More than one thing to observe was given.", "Use one of a file, --active and --watch.")
+    if daemon:
+        raise InvalidInput(
+            "observe does not detach itself, so that it leaves no process behind.",
+            "Run --watch under your service manager, or `vault observe --cron` from cron.",
+        )
+    ledger = open_vault(vault).ledger
+    common: dict[str, Any] = {"dry_run": dry_run, "extract_tasks": extract_tasks, "model": model}
+    report = partial(_report, json=json, dry_run=dry_run)
+    if watch is not None:
+        _watch(watch, partial(ledger.observe, watch, source=source, session=session, finished=False, **common), report)
+        return
+    from_stdin = not active and (file is None or str(file) == "-")
+    if from_stdin and sys.stdin.isatty():
+        raise InvalidInput("There is nothing to observe.", "Give a file, pipe a transcript in, or use --active.")
+    with output.progress("Observing") as progress:
+        if active:
+            result = ledger.observe_active(
+                agent=agent, folder=sessions_dir, min_new=min_new, progress=progress, **common
+            )
+        else:
+            transcript = sys.stdin.buffer if from_stdin or file is None else file
+            result = ledger.observe(transcript, source=source, session=session, progress=progress, **common)
+    report(result)
+
+
+def _watch(path: Path, observe_now: Callable[[], Observed], report: Callable[[Observed], None]) -> None:
+    from clawvault.daemon.watch import path_changes
+
+    if not path.exists():
+        raise NotFound(f"{path} does not exist.", "Check the path.")
+    print(f"Watching {path}. Press Ctrl-C to stop.", file=sys.stderr, flush=True)
+    warned: set[str] = set()
+    for _ in path_changes(path):
+        try:
+            result = observe_now()
+        except VaultError as error:  # A file caught in the middle of a rewrite must not end the watch.
+            result = Observed(warnings=[str(error)])
+        result.warnings = [warning for warning in result.warnings if warning not in warned]
+        warned.update(result.warnings)
+        if result.turns or result.warnings:
+            report(result)
+            sys.stdout.flush()
+
+
+def _report(result: Observed, *, json: bool, dry_run: bool) -> None:
+    for warning in result.warnings:
+        output.warn(warning)
+    if json:
+        output.as_json(result)
+        return
+    for entry in result.entries[:_SHOWN_ENTRIES]:
+        output.say(entry)
+    if result.observations > _SHOWN_ENTRIES:
+        output.say(f"... and {result.observations - _SHOWN_ENTRIES:,} more.")
+    for entry in result.superseded:
+        output.say(f"Superseded: {entry.content} ({entry.date})")
+    for title in result.backlog:
+        output.say(f"To the backlog: {title}")
+    output.say(" ".join([str(result), *result.observers, *(["Nothing was written."] if dry_run else [])]))
+    if result.skipped:
+        output.say("Skipped: " + "; ".join(f"{reason}: {count:,}" for reason, count in result.skipped.items()))

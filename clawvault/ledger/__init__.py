@@ -1,0 +1,1 @@
+"""Memory that writes itself: from transcripts to observations, category notes and MEMORY.md."""

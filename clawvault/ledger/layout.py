@@ -1,0 +1,40 @@
+"""Where the ledger keeps things."""
+
+from datetime import date
+from pathlib import Path
+
+from clawvault.files.write import Files
+
+RAW = "ledger/raw"
+OBSERVATIONS = "ledger/observations"
+REFLECTIONS = "ledger/reflections"
+EXPIRED = "ledger/archive/observations"
+SUPERSEDED = "ledger/archive/superseded"
+STATE = "ledger/state"
+MEMORY_FILE = "MEMORY.md"
+
+
+def day_file(folder: str, day: date, suffix: str = ".md") -> str:
+    return f"{folder}/{day:%Y/%m/%d}{suffix}"
+
+
+def days_in(files: Files, folder: str, suffix: str = ".md") -> list[date]:
+    """The days that have a file under `folder`, oldest first."""
+    found = map(_day_of, files.place(folder).glob(f"[0-9][0-9][0-9][0-9]/[0-9][0-9]/[0-9][0-9]{suffix}"))
+    return sorted(day for day in found if day)
+
+
+def week_of(day: date) -> str:
+    year, week, _ = day.isocalendar()
+    return f"{year}-W{week:02}"
+
+
+def reflection_file(day: date) -> str:
+    return f"{REFLECTIONS}/{week_of(day)}.md"
+
+
+def _day_of(file: Path) -> date | None:
+    try:
+        return date(int(file.parent.parent.name), int(file.parent.name), int(file.stem))
+    except ValueError:
+        return None

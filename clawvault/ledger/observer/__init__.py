@@ -1,0 +1,1 @@
+"""Picks what is worth remembering out of the turns of a conversation."""

@@ -1,0 +1,118 @@
+"""The wording that hints at what a sentence is. The classifier learns how far to trust each cue."""
+
+import re
+
+_WE = r"\b(?:i|we)(?:'ve|'d|'m|'re| have| had| am| are)?(?: (?:just|finally|all|also|really|now|both|still|actually))?"
+_WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+_MONTH = r"(?:january|february|march|april|(?<=in )may|june|july|august|september|october|november|december)"
+_KIN = (
+    r"wife|husband|partner|girlfriend|boyfriend|fianc\w+|mum|mom|mother|dad|father|parents|sister|brother|son|daughter"
+    r"|kids?|cousin|aunt|uncle|niece|nephew|grand(?:ma|pa|mother|father)|friend|roommate|flatmate|neighbou?r"
+)
+_POST = (
+    r"boss|manager|lead|co-?founder|colleague|coworker|teammate|client|customer|contact|landlord|accountant|lawyer"
+    r"|doctor|gp|dentist|therapist|teacher|coach|mentor|advis[eo]r|supervisor|assistant|intern|designer|engineer"
+    r"|director|head of|ceo|cto|cfo|pm|vp|investor|editor|agent|recruiter|contractor|owner"
+)
+
+_CUES = {
+    "decided": r"\b(?:decided|decision|chose|chosen|settled|opted|picked|agreed|voted|landed on|ruled out|signed off"
+    r"|made up my mind|changed my mind|verdict|approved|turned down|locked)\b",
+    "going_with": r"\b(?:go(?:ing)? (?:with|for)|went (?:with|for)|stick(?:ing)? (?:with|to)|standardi[sz]|it is\b[,.!])",
+    "changing": rf"(?:{_WE}|let's|we'll) (?:switch|mov|migrat|dropp?|ditch|replac|adopt|keep|stay|kill|cancel|scrap)",
+    "we_will": r"\bwe(?:'ll| will| won't|'re (?:not|going to)| are (?:not|going to))\b",
+    "contrast": r"\b(?:instead|rather than|no longer|any ?more|after all|in the end|over \w+$)|, not \w",
+    "final": r"\b(?:final|official|for good|for the record|that's (?:settled|decided))\b",
+    "prefers": r"\b(?:prefer\w*|favou?rite|go-to|(?:'d|would) (?:much )?(?:rather|sooner)|fan of|can't stand|swear by)\b",
+    "likes": rf"{_WE} (?:(?:don't|do not) )?(?:like|love|hate|dislike|enjoy|avoid|despise|detest|adore)\b",
+    "standing": r"\b(?:from now on|from here on|going forward|in (?:the )?future|by default|as a rule|every time"
+    r"|whenever|when(?:ever)? (?:i ask|you)|in all|for (?:all|any)\w*|everywhere|ever)\b",
+    "always": r"^(?:please |pls )?(?:always|never)\b|\b(?:i|we) (?:always|never|usually|only|tend to|generally)\b",
+    "promise": r"\b(?:promis\w+|owe|committ(?:ed|ing) to|agreed to|volunteer\w*|signed up|on the hook|gave my word"
+    r"|(?:told \w+(?: \w+)?|said) (?:that )?(?:i|we|she|he)(?:'d| would|'ll))\b",
+    "will": r"\b(?:i|we)(?:'ll| will|(?:'m| am|'re| are) (?:going to|gonna))\b",
+    "deadline": rf"\b(?:by|before|until|due|on|next|this|end of) (?:the )?(?:{_WEEKDAY}|{_MONTH}|\d+(?:st|nd|rd|th)"
+    r"|end|eod|week|weekend|month|quarter|q\d)\b|\b(?:tomorrow|tonight)\b",
+    "calendar": rf"\b(?:{_WEEKDAY}s?|{_MONTH}|20\d\d)\b",
+    "recurring": r"\b(?:every|each|daily|nightly|weekly|monthly|annually|weekdays?|a (?:day|week|month|year))\b",
+    "todo": r"^(?:to-? ?do|action item)\b|\b(?:remind me to|(?:don't|not) (?:let me )?forget to|remember to|backlog"
+    r"|(?:to|on) (?:my|the) (?:\w+ )?list)\b",
+    "obligation": r"\b(?:need|needs|have|got|ought) to\b|\b(?:gotta|must|still haven't)\b",
+    "achieved": r"\b(?:shipped|launched|released|published|deployed|finished|completed?|merged|signed|graduated|won"
+    r"|passed|closed|hit|reached|crossed|promoted|hired|accepted|submitted|(?:is|went|now) live|went out)\b",
+    "occasion": r"\b(?:finally|first|today|yesterday|last (?:night|week|month)|this (?:morning|week)|production)\b",
+    "version": r"\bv?\d+\.\d+",
+    "learned": r"\b(?:learn(?:ed|t)|lesson|til|takeaway|hindsight|reali[sz]ed|discovered|found (?:out )?that|gotcha"
+    r"|turn(?:s|ed) out|the trick|got burned|next time|note to self|should(?:n't)? have)\b",
+    "cause": r"\b(?:root cause|caused by|the (?:reason|fix|culprit|problem) was|that's (?:why|what)|came from"
+    r"|down to|which explains|due to|fixed the|because)\b",
+    "kin": rf"\b(?:my|our) (?:\w+ )?(?:{_KIN})\b",
+    "post": rf"\b(?:my|our|the|as) (?:[\w-]+ ){{0,2}}(?:{_POST})\b",
+    "works_with": r"\b(?:reports? to|met(?: with)?|joined|in charge|responsible for|leads|owns|handles|manages|runs)\b",
+    "project": r"\b(?:project|codename|startup|thesis|initiative|(?:i'm|we're|i am|we are|been) (?:currently )?"
+    r"(?:building|working on|developing|writing|making|creating|planning|rewriting|migrating|training|organi[sz]ing))\b",
+    "biography": r"\b(?:allerg\w+|intoleran\w+|vegan|vegetarian|diabet\w+|birthday|born|years old|my name|call me"
+    r"|(?:i|we) (?:now )?(?:live|work|moved|grew up|studied|speak|own|drive|teach)|based in|time ?zone|i'm an?|i am an?)\b",
+    "uses": r"\b(?:i|we) (?:use|run|keep|have|host|deploy|bill|pay)\b",
+    "remember": r"^(?:please )?(?:remember|note|keep in mind|for future reference|important)\b(?! when| to\b)",
+    "ours": r"^(?:my|our)\b",
+    "states": r"^(?:the|my|our) (?:[\w'-]+ ){1,5}(?:is|are|runs?|lives?|ends?|uses?|has) ",
+    "about_us": r"\b(?:i|we|my|our|me|us)\b",
+    "about_you": r"\byou(?:r|'re|'ve|'ll)?\b",
+    "points": r"^(?:it|that|this|these|those|they|there|he|she)\b",
+    "points_at": r"\b(?:this|that|these|those|it|here|one)\W*$|\bthis (?!week|month|year|morning|quarter)\w"
+    r"|\bthe (?:first|second|third|last|other|previous|same) ",
+    "momentary": r"\b(?:for now|right now|at the moment|again|still|just|now|a sec|quick|real quick|this time|lol)\b",
+    "fault": r"\b(?:errors?|fail(?:s|ing)|broken|bug|crash(?:es|ing)|wrong|doesn't|isn't|won't|null|undefined|empty|blank)\b",
+    "code": r"\b(?:function|variable|line|file|method|class|loop|button|column|output|returns?|import|array|tests?)\b|[`(=]",
+    "command": r"^(?:please |pls |now |just |then )*(?:add|fix|make|write|run|show|give|tell|create|change|update|remove"
+    r"|delete|check|find|explain|help|try|open|move|put|set|send|draft|list|rename|refactor|generate|convert|look|read"
+    r"|search|book|schedule|implement|print|use|go|get|take|do|let me|compare|review|build|install|start|suggest)\b",
+    "wants": r"\bi(?: want| need(?! to)|'d like| would like|'m (?:trying|looking|getting|seeing))\b",
+    "opinion": r"\b(?:i (?:think|guess|feel|mean|see|suppose|bet|hope|assume)|seems?|looks?|sounds?|should|would|could)\b",
+    "hearsay": r"\b(?:says?|saying|people|everyone|someone|they say|heard|read that)\b",
+    "courtesy": r"\b(?:thanks?|sorry|hello|hi|great|nice|cool|perfect|awesome|haha|cheers)\b",
+    "number": r"\d",
+}
+_COMPILED = {name: re.compile(pattern) for name, pattern in _CUES.items()}
+
+# Wording so explicit that the sentence is kept whatever the classifier makes of it.
+_EXPLICIT = {
+    "todo": re.compile(r"(?:to-?do|action item)\s?[:-]|(?:please )?remind me to \w+ \w"),
+    "decision": re.compile(rf"decision:|{_WE} (?:decided|chose|chosen|settled on|opted) \S+ ?\S"),
+    "lesson": re.compile(r"lessons?(?: learn\w+)?:|(?:(?:i|we) )?learn(?:ed|t) that \w"),
+    "preference": re.compile(
+        r"preference:|(?:(?:i|we) (?:\w+ )?prefer|\w+ (?:now )?prefers) (?!(?:it|that|this|the|your)\b)\w"
+    ),
+}
+_REQUEST = re.compile(
+    r"(?:please |pls |now |just |then )*(?:write|draft|compose|generate|create|make (?:a|an|me|it|the|this)|help me"
+    r"|tell|explain|show|find|list|describe|suggest|recommend|compare|fix|refactor|rename|implement|check|review) "
+)
+_WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]")
+
+
+def cues_in(sentence: str) -> set[str]:
+    lowered = sentence.lower()
+    return {name for name, pattern in _COMPILED.items() if pattern.search(lowered)}
+
+
+def is_request(sentence: str) -> bool:
+    """Whether it asks for something to be done now, rather than setting a rule or leaving a to-do."""
+    return bool(_REQUEST.match(sentence.lower())) and not cues_in(sentence) & {"standing", "todo", "prefers"}
+
+
+def explicit_type(sentence: str) -> str | None:
+    lowered = sentence.lower()
+    return next((kind for kind, pattern in _EXPLICIT.items() if pattern.match(lowered)), None)
+
+
+def features(sentence: str, role: str) -> list[str]:
+    """The names of all that the classifier may weigh: cues, shape, words and word pairs."""
+    words = _WORD.findall(sentence.lower())
+    shape = [f"role:{role}", f"length:{min(len(words) // 3, 5)}"]
+    if _NAME.search(sentence):
+        shape.append("cue:name")
+    pairs = [f"{first} {second}" for first, second in zip(["^", *words], words, strict=False)]
+    return list(dict.fromkeys([*(f"cue:{name}" for name in sorted(cues_in(sentence))), *shape, *words, *pairs]))

@@ -1,0 +1,30 @@
+"""What an observer, local or not, found in a turn."""
+
+from dataclasses import dataclass
+
+from clawvault.ledger.days import Sighting
+from clawvault.ledger.observer.standalone import with_dates
+from clawvault.ledger.raw import Record
+from clawvault.text.observations import TODO, Observation, inert
+
+# What only the assistant said is never permanent: it may be mistaken, or be quoting its own memory.
+_MOST_FOR_AN_ASSISTANT = 0.7
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    sighting: Sighting
+    is_todo: bool
+
+
+def finding(record: Record, kind: str, sentence: str, confidence: float, importance: float) -> Finding:
+    day = record.time.date()
+    observation = Observation(
+        type="commitment" if kind == TODO else kind,
+        confidence=round(confidence, 2),
+        importance=round(importance if record.role == "user" else min(importance, _MOST_FOR_AN_ASSISTANT), 2),
+        content=inert(with_dates(sentence, day, kind)),
+        time=f"{record.time:%H:%M}",
+        role=record.role,
+    )
+    return Finding(Sighting(day, observation.signed(record.id)), kind == TODO and record.role == "user")

@@ -1,0 +1,137 @@
+"""The sentences that a speaker asserts in their own voice.
+
+Left out are questions, hypotheticals, code, logs, quotations, pasted documents and our own output.
+"""
+
+import re
+from collections.abc import Iterator
+
+from clawvault.text import recalled
+
+TURN_CHARS = 20_000
+SENTENCE_CHARS = 400
+_SENTENCES_PER_TURN = 40
+
+# What `context`, `inject`, `wake` and the ledger's own files say is known by its citations and headings.
+_OUR_OUTPUT = re.compile(
+    r"""^[^\n]*(?:\[\w+\|c=[\d.]+\|i=|\[\[ledger/|\.(?:md|jsonl):\d+\ \(\w+,\ \d{4}-)[^\n]*  # a line
+    |^:\d+\ [^\n]*
+    |^[^\n]{0,80}?\#\ (?:Wake:|Recap\b)[^\n]*(?:\n+[ \t>]*(?:\#\#|-|\.\.\.)[^\n]*)*  # a briefing
+    |^[^\n]{0,300}?\.(?:md|jsonl):\d+(?:\ \([^\n]*|\ [^\n]{0,170})?(?<![.?])(?:\n[^\n]+)+  # a passage""",
+    re.MULTILINE | re.VERBOSE,
+)
+_ENDS_IN_A_CITATION = re.compile(r"\.(?:md|jsonl):\d+(?: \([\d-]+\))?\Z")
+_FENCED = re.compile(r"(```|~~~).*?(?:\1|\Z)", re.DOTALL)
+_TAGGED = re.compile(r"<([a-z][\w-]{2,40})(?: [^<>\n]{0,200})?>(?:.*?</\1>|\s*\n.*\Z)", re.DOTALL)
+_MACHINE_LINE = re.compile(
+    r"""\s*(?:[>|$#{}<@]|//|/\*|[+-]{3}|[+-][^\s\w]|\[\w|\["|"\w+":|\d{4}-\d\d-\d\d[ T]\d\d:|\d\d:\d\d:\d\d|at \S+ \(
+    |(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|PASS|FAIL|npm|Traceback|File\ ")\b|\w*(?:Error|Exception|error|fatal):)
+    |(?:\ {4}|\t)\s*[^\s*-]|.*(?:[{};]|\):)\s*$""",
+    re.VERBOSE,
+)
+_DOCUMENT = (
+    r"e-?mail|message|article|text|post|letter|thread|transcript|log|output|error|review|draft|doc|docs|document"
+    r"|readme|ticket|comment|reply|paragraph|essay|bio|story|snippet|excerpt|quote|chat|example|sentence|tweet"
+)
+_REWORK = r"summari[sz]e|translate|proofread|rewrite|rephrase|reword|paraphrase|critique|classify|tl;?dr"
+_INTRODUCES_PASTE = re.compile(
+    rf"""\b(?:{_REWORK}|edit\ this|fix\ (?:this|the\ grammar)|check\ this|improve\ this|read\ this|look\ at\ this
+    |(?:here'?s|here\ is|this|got|following|below|from|review)\b[^.:\n]{{0,40}}\b(?:{_DOCUMENT})s?
+    |(?<!I\ )(?<!we\ )(?:wrote|writes|says|said|sent(?:\ me)?|replied|reads)|past(?:ed|ing)|forward(?:ed|ing)|fwd)
+    \b[^.:\n]{{0,60}}(?::\s|[?.]?\n\n)
+    |^(?:From|Subject|To|Q):\ |^Dear\ |\n(?:Hi|Hello|Hey)\ \w+,\n|^-{{3,}}\ ?(?:Forwarded|Original)|^\"\"\"
+    |^On\ .{{5,80}}\ wrote:""",
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+)
+_REFERS_TO_PASTE = re.compile(
+    rf"\n[^\n]{{0,30}}\b(?:(?:{_REWORK}|reply to|respond to) (?:this|that|it)|the above)\b[^\n]{{0,80}}\Z",
+    re.IGNORECASE,
+)
+_MAKE_BELIEVE = re.compile(
+    r"(?:^|[.!?] )(?:(?:ok|so|now|just|let'?s|please),? )*(?:imagine|suppose|supposing|pretend|assume|assuming"
+    r"|hypothetically|what if|let'?s say|say (?:we|i|that)|role-?play|act as|you are (?:a|an|my)|make up"
+    r"|in (?:my|the|this) (?:story|novel|game|scenario|example)|for (?:example|instance)|write (?:a|an|me) "
+    r"(?:\w+ )?(?:story|poem|song|scene|dialogue|bio))\b",
+    re.IGNORECASE | re.MULTILINE,
+)
+_BULLET = re.compile(r"\s*(?:[-*+•]|\d{1,2}[.)])\s+(?:\[[ x]\] )?")
+_WRAPPED = re.compile(r"(?<=[^\n]{60}[\w,])\n(?=[a-z])")
+_SENTENCE_END = re.compile(
+    r"(?<!\b[A-Z]\.)(?<!\b(?:Dr|Mr|Ms|St|vs|Co)\.)(?<!Mrs\.)(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+|(?<=[。！？])"
+)
+_ASKS = (
+    r"(?:(?:can|could|would|will|should|shall|do|did|does|is|are|was|were|am|has|isn't)"
+    r" (?:you|u|we|i|it|that|this|there|they|he|she|my|our|anyone)|have (?:you|we|i)"
+    r"|(?:what|how|why|who|where|when|which)(?:'s| (?:is|are|was|do|does|did|can|should|would|about|many|much|long))"
+    r"|whats|any (?:ideas?|tips|thoughts|suggestions)|wondering)\b"
+)
+_QUESTION = re.compile(rf"{_ASKS}|.*[?？][\s!?)\"']*$", re.IGNORECASE)
+_TRAILING_QUESTION = re.compile(rf"(?:[,;]| [-–—]| so|, (?:so|but|and)) (?={_ASKS})(?!which (?:is|was))", re.IGNORECASE)
+_UNSURE = re.compile(
+    r"^(?:if|unless|once|in theory|whether)\b(?!.*\b(?:always|never)\b)|\b(?:maybe|perhaps|might|probably|possibly"
+    r"|i wonder|i wish|not sure|no idea|undecided|thinking (?:about|of)|considering|leaning|tempted|torn between"
+    r"|(?:we|i) could(?!n)|(?:haven't|have not|not yet|hasn't|yet to|need to|can't) (?:\w+ )?(?:decided?|chosen?|picked)"
+    r"|would have|if (?:i|we) (?:were|had|went)|just kidding|jk|yeah right|according to)\b",
+    re.IGNORECASE,
+)
+_QUOTATION = re.compile(r'["“][^"”]{0,400}["”]')
+_FILLER = re.compile(
+    r"(?:(?:ok(?:ay)?|alright|so|oh|well|yeah|yes|yep|btw|fyi|by the way|also|and|but|anyway|hey|hm+|ugh|right(?=,))"
+    r"[,:!]?\s+)+",
+    re.IGNORECASE,
+)
+
+
+def statements(text: str) -> list[str]:
+    """The turn's own statements, in order and in its own words."""
+    found = []
+    for sentence in _sentences(_own_words(text)):
+        if statement := _asserted(sentence):
+            found.append(statement)
+            if len(found) == _SENTENCES_PER_TURN:
+                break
+    return found
+
+
+def without_recalled(text: str) -> str:
+    """The text less our own output, whether that is marked or was pasted as printed."""
+    return _OUR_OUTPUT.sub("", recalled.strip(text))
+
+
+def ends_in_a_citation(text: str) -> bool:
+    """In a plain-text transcript, a recalled `user: ...` line below its citation passes for the next turn."""
+    return bool(_ENDS_IN_A_CITATION.search(text[-60:]))
+
+
+def _own_words(text: str) -> str:
+    text = without_recalled(text[:TURN_CHARS].replace("\r\n", "\n").replace("’", "'"))
+    text = _TAGGED.sub("\n", _FENCED.sub("\n", text)).strip("\n")
+    if _REFERS_TO_PASTE.search(text[-200:]):
+        return ""
+    for frame in (_INTRODUCES_PASTE, _MAKE_BELIEVE):
+        if start := frame.search(text):
+            # The sentence that opens the frame goes with it.
+            before = text[: start.start() + 1]
+            text = text[: max(before.rfind(mark) for mark in ".!?\n") + 1]
+    return text
+
+
+def _sentences(text: str) -> Iterator[str]:
+    for line in _WRAPPED.sub(" ", text).split("\n"):
+        if not _MACHINE_LINE.match(line):
+            bullet = _BULLET.match(line)
+            yield from _SENTENCE_END.split(line[bullet.end() if bullet else 0 :].replace("**", ""))
+
+
+def _asserted(sentence: str) -> str | None:
+    sentence = " ".join(sentence.split())
+    if filler := _FILLER.match(sentence):
+        sentence = sentence[filler.end() :]
+    if not 6 <= len(sentence) <= SENTENCE_CHARS or sentence.endswith(":"):
+        return None
+    # "I'm vegan, what can I cook?" asserts its first half.
+    sentence = _TRAILING_QUESTION.split(sentence, maxsplit=1)[0]
+    unquoted = _QUOTATION.sub("", sentence)
+    if _QUESTION.match(sentence) or _UNSURE.search(unquoted) or len(unquoted) < len(sentence) * 0.45:
+        return None
+    return sentence

@@ -1,0 +1,93 @@
+"""Regenerates observations from the raw ledger, around whatever a person has done to them."""
+
+from datetime import date
+
+from clawvault.errors import VaultError
+from clawvault.ledger.claims import repeats
+from clawvault.ledger.days import Sighting, heading_of
+from clawvault.ledger.intake import is_echo, write_sightings
+from clawvault.ledger.job import Job
+from clawvault.ledger.layout import EXPIRED, OBSERVATIONS, SUPERSEDED, day_file
+from clawvault.ledger.memories import Memories
+from clawvault.ledger.observer.findings import Finding
+from clawvault.ledger.results import Rebuilt
+from clawvault.ledger.retention import as_said
+from clawvault.model import Progress
+
+
+def rebuild(job: Job, first: date, last: date, *, dry_run: bool, progress: Progress | None) -> Rebuilt:
+    result = Rebuilt()
+    days = [day for day in job.raw.days() if first <= day <= last]
+    known = Memories(job.meaning.similarity)
+    for sighting in job.days.since():
+        if not days or sighting.day < days[0]:
+            known.add_apart(sighting)
+    for done, day in enumerate(days, 1):
+        records = list(job.raw.on(day))
+        # A record stays with the day that it was filed under, even if the time zone has changed since.
+        findings = [
+            Finding(Sighting(day, each.sighting.observation), each.is_todo) for each in job.findings_in(records)
+        ]
+        try:
+            _ = job.router
+            with job.store.files.lock():
+                _rebuild_day(job, day, {record.id for record in records}, findings, known, result, dry_run)
+        except VaultError as error:
+            job.warnings.append(str(error))
+        result.days, result.turns = done, result.turns + len(records)
+        if progress:
+            progress(done, len(days))
+    result.observers, result.warnings = list(job.observers), job.all_warnings()
+    return result
+
+
+def _rebuild_day(
+    job: Job, day: date, turns: set[str], findings: list[Finding], known: Memories, result: Rebuilt, dry_run: bool
+) -> None:
+    path = day_file(OBSERVATIONS, day)
+    is_lost = not (job.store.files.read(path) or "").strip()
+    live = job.days.on(day)
+    archived = [
+        Sighting(day, as_said(each.observation))
+        for folder in (EXPIRED, SUPERSEDED)
+        for each in job.days.on(day, folder)
+    ]
+    written = {entry.partition(" ")[0] for entry in job.days.written(day).read() if entry.endswith(f" {path}")}
+    deleted = set() if is_lost else written - {each.key for each in (*live, *archived)}
+    edited = [each for each in live if not each.observation.is_generated]
+    result.hand_edits += len(deleted) + len(edited)
+    # A turn with an edited or deleted line is left whole, as there is no telling which new line is which old one.
+    touched = {key.partition("-")[0] for key in deleted} | {each.observation.turn for each in edited}
+    open_turns = turns - touched
+    regenerated = {_wording(each.sighting) for each in findings}
+    stale = [each for each in live if each.observation.turn in open_turns and _wording(each) not in regenerated]
+    present = {_wording(each) for each in live}
+    for sighting in live:
+        if sighting not in stale:
+            known.add_apart(sighting)
+    added, to_file = [], []
+    for finding in findings:
+        sighting = finding.sighting
+        if sighting.observation.turn not in open_turns or _wording(sighting) in present:
+            continue
+        if any(repeats(sighting.claim, each.claim) for each in (*archived, *edited)):
+            continue
+        is_repeat = known.repeated_by(sighting) is not None
+        if sighting.observation.role == "assistant" and (is_repeat or is_echo(job, sighting, known)):
+            continue
+        known.add_apart(sighting)
+        added.append(sighting)
+        to_file += [] if is_repeat or finding.is_todo else [sighting]
+    result.added, result.removed = result.added + len(added), result.removed + len(stale)
+    if not dry_run:
+        keys = {each.key for each in stale}
+        job.router.unfile(stale)
+        job.days.remove(path, heading_of(day), lambda line: line.id in keys)
+        if is_lost:
+            job.days.written(day).update(remove=[f"{key} {path}" for key in written])
+        write_sightings(job, added)
+        job.router.file(to_file)
+
+
+def _wording(sighting: Sighting) -> tuple[str, str, str]:
+    return (sighting.observation.turn, sighting.observation.type, sighting.observation.plain)

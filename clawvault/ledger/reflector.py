@@ -1,0 +1,118 @@
+"""Reflection: supersede what was reversed, expire what is old, sum up each week, and promote to MEMORY.md."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import date, timedelta
+
+from clawvault.errors import VaultError
+from clawvault.ledger import promotion, retention, weekly
+from clawvault.ledger.claims import REVERSIBLE
+from clawvault.ledger.days import Sighting
+from clawvault.ledger.job import Job
+from clawvault.ledger.layout import EXPIRED, MEMORY_FILE, OBSERVATIONS, SUPERSEDED, reflection_file
+from clawvault.ledger.memories import Memories, Memory
+from clawvault.ledger.prompts import ask_for_reversals
+from clawvault.ledger.raw import turn_id
+from clawvault.ledger.results import Reflected, entry_of
+from clawvault.settings.ledger import MEMORY_BUDGET
+
+_STATEMENTS_FOR_A_MODEL = 120
+
+
+def reflect(job: Job, *, days: int | None, dry_run: bool) -> Reflected:
+    files, today = job.store.files, job.store.clock.today()
+    files.read(MEMORY_FILE)  # If it cannot be read, say so before anything else has changed.
+    # The slow steps come first, without the lock: the embedder's answers are cached, and all is read again after.
+    verdicts, answered_by = _ask_model(job, _memories(job, today), dry_run)
+    router = job.router
+    with files.lock():
+        memories = _memories(job, today)
+        _apply(verdicts, memories)
+        reversed_ones = [memory for memory in memories.all if memory.superseded_by]
+        superseded = [sighting for memory in reversed_ones for sighting in memory.live]
+        shelf = retention.Retention(files, job.days, router, job.warnings)
+        if superseded and not dry_run:
+            shelf.supersede(reversed_ones)
+            memories = _memories(job, today)
+        expired = [each for memory in memories.current for each in memory.live if retention.is_expired(each, today)]
+        if expired and not dry_run:
+            shelf.expire(expired)
+            memories = _memories(job, today)
+        first = today - timedelta(days=min(days, 36_500)) if days else date.min
+        written = _write_weeks(job, memories.current, first, dry_run)
+        budget = job.store.config.get(MEMORY_BUDGET)
+        promoted = promotion.promote(files, memories.current, today, budget, dry_run=dry_run)
+    return Reflected(
+        reflections=written,
+        promoted=[*map(entry_of, promoted.added)],
+        superseded=[*map(entry_of, superseded)],
+        expired=[*map(entry_of, expired)],
+        memory_lines=promoted.size,
+        answered_by=answered_by,
+        warnings=job.all_warnings(),
+    )
+
+
+def _memories(job: Job, today: date) -> Memories:
+    """Expired observations still count towards a recurrence, unless something superseded them since."""
+    first = today - timedelta(days=promotion.RECURRENCE_DAYS)
+    sightings = {each.key: each for each in (*job.days.since(first, EXPIRED), *job.days.since())}
+    return Memories.of(sightings.values(), job.meaning.similarity)
+
+
+def _ask_model(job: Job, memories: Memories, dry_run: bool) -> tuple[dict[str, str], str | None]:
+    """By the key of a sighting, that of the one which a language model says reversed it."""
+    standing = [each.latest for each in memories.current if each.live and each.latest.claim.type in REVERSIBLE]
+    standing = sorted(standing, key=lambda each: each.when)[-_STATEMENTS_FOR_A_MODEL:]
+    if job.chain is None or len(standing) < 2 or job.notebook.get("judged") == _digest(standing):
+        return {}, None
+    completion = ask_for_reversals(job.chain, standing)
+    verdicts = {old.key: new.key for old, new in completion.value or ()}
+    if completion.answered_by and not dry_run:
+        job.notebook.set({"judged": _digest([each for each in standing if each.key not in verdicts])})
+    return verdicts, str(completion) + ("" if completion.answered_by else " The local rules were used.")
+
+
+def _digest(sightings: Sequence[Sighting]) -> str:
+    return turn_id(*(sighting.key for sighting in sightings))
+
+
+def _apply(verdicts: Mapping[str, str], memories: Memories) -> None:
+    by_key = {memory.latest.key: memory for memory in memories.current}
+    for old, new in verdicts.items():
+        if old in by_key and new in by_key:
+            by_key[old].superseded_by = by_key[new].latest
+
+
+def _write_weeks(job: Job, memories: Sequence[Memory], first: date, dry_run: bool) -> list[str]:
+    weeks: defaultdict[date, dict[Memory, Sighting]] = defaultdict(dict)
+    for memory in memories:
+        for sighting in memory.sightings:
+            if sighting.folder == OBSERVATIONS:
+                weeks[sighting.day - timedelta(days=sighting.day.weekday())][memory] = sighting
+    replaced = {
+        successor: replace(each, observation=retention.as_said(each.observation))
+        for each in job.days.since(folder=SUPERSEDED)
+        if (successor := retention.successor_id(each.observation))
+    }
+    written = []
+    for monday, said in sorted(weeks.items()):
+        pairs = [(sighting, memory) for memory, sighting in said.items()]
+        if monday + timedelta(days=6) >= first and _write_week(job, monday, pairs, replaced, dry_run):
+            written.append(reflection_file(monday))
+    return written
+
+
+def _write_week(
+    job: Job, monday: date, said: list[tuple[Sighting, Memory]], replaced: Mapping[str, Sighting], dry_run: bool
+) -> bool:
+    files, path = job.store.files, reflection_file(monday)
+    try:
+        if dry_run:
+            text = files.read(path) or ""
+            return weekly.reflection(text, monday, said, replaced) != text
+        return files.edit(path, lambda text: weekly.reflection(text, monday, said, replaced), create=True)
+    except VaultError as error:
+        job.warnings.append(str(error))
+        return False

@@ -1,0 +1,131 @@
+"""Moves what has expired or been superseded to `ledger/archive/`, where recall does not look."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+
+from clawvault.errors import VaultError
+from clawvault.files.write import Files
+from clawvault.ledger import section
+from clawvault.ledger.days import Days, Sighting, by_day, heading_of
+from clawvault.ledger.layout import (
+    EXPIRED,
+    MEMORY_FILE,
+    OBSERVATIONS,
+    SUPERSEDED,
+    day_file,
+    reflection_file,
+)
+from clawvault.ledger.memories import Memories, Memory
+from clawvault.ledger.router import Router
+from clawvault.text import observations
+from clawvault.text.observations import PERMANENT, Observation
+
+_SUCCESSOR = re.compile(r" \(superseded by \[\[[^\[\]|]*?(?:#\^([\w-]+))?\|([\d-]{10})\]\]\)$")
+
+
+def is_expired(sighting: Sighting, today: date, older_than: int | None = None) -> bool:
+    importance = sighting.observation.importance
+    lifetime = older_than if older_than is not None else 30 if importance >= 0.4 else 7
+    return importance < PERMANENT and (today - sighting.day).days > lifetime
+
+
+def successor_id(archived: Observation) -> str | None:
+    """Of a line in the archive of superseded observations, the id of the one that replaced it."""
+    match = _SUCCESSOR.search(archived.content)
+    return match[1] if match else None
+
+
+def as_said(archived: Observation) -> Observation:
+    return replace(archived, content=_SUCCESSOR.sub("", archived.content))
+
+
+class Retention:
+    """Call with the lock held. The live line goes last, so after a crash the next run finishes the move."""
+
+    def __init__(self, files: Files, days: Days, router: Router, warnings: list[str]) -> None:
+        self._files = files
+        self._days = days
+        self._router = router
+        self._warnings = warnings
+
+    def expire(self, sightings: Sequence[Sighting]) -> None:
+        self._retire(sightings, EXPIRED, {})
+
+    def supersede(self, memories: Sequence[Memory]) -> None:
+        successors = {}
+        for memory in memories:
+            if memory.superseded_by and memory.live:
+                successors.update(dict.fromkeys((each.key for each in memory.live), memory.superseded_by))
+                self._make_as_lasting(memory.superseded_by, memory.importance)
+        self._retire([each for memory in memories for each in memory.live], SUPERSEDED, successors)
+
+    def _make_as_lasting(self, successor: Sighting, importance: float) -> None:
+        """Else a permanent memory could give way to one that expires, and leave neither."""
+
+        def raised(line: str) -> str:
+            seen = observations.parse(line)
+            if seen and Sighting(successor.day, seen).key == successor.key and seen.importance < importance:
+                return str(replace(seen, importance=importance))
+            return line
+
+        if successor.observation.importance < PERMANENT <= importance and self._files.exists(successor.path):
+            self._files.edit(successor.path, lambda text: "\n".join(map(raised, text.split("\n"))))
+
+    def _retire(self, sightings: Sequence[Sighting], archive: str, successors: Mapping[str, Sighting]) -> None:
+        if not sightings:
+            return
+        had_copy = self._router.unfile(sightings)
+        self._uncite(sightings, superseded=bool(successors))
+        for day, of_day in by_day(sightings).items():
+            try:
+                self._move(day, {each.key for each in of_day}, archive, successors)
+            except VaultError as error:
+                self._warnings.append(str(error))
+        if had_copy:
+            # Only a memory's first sighting is filed. If it was said again, that one takes its place.
+            remaining = Memories(lambda _, __: 0.0)
+            for sighting in self._days.since(min(each.day for each in had_copy)):
+                remaining.add_apart(sighting)
+            heirs = (remaining.repeated_by(sighting) for sighting in had_copy)
+            self._router.file([heir.latest for heir in heirs if heir])
+
+    def _move(self, day: date, keys: set[str], archive: str, successors: Mapping[str, Sighting]) -> None:
+        def annotated(entry: str) -> str:
+            first, newline, notes = entry.partition("\n")
+            seen = observations.parse(first)
+            successor = successors.get(Sighting(day, seen).key) if seen else None
+            if seen and successor:
+                first = str(replace(seen, content=f"{seen.content} (superseded by {successor.citation})"))
+            return first + newline + notes
+
+        self._days.remove(
+            day_file(OBSERVATIONS, day),
+            heading_of(day),
+            lambda line: Sighting(day, line).key in keys,
+            lambda entries: self._days.add(day_file(archive, day), heading_of(day), [*map(annotated, entries)]),
+        )
+
+    def _uncite(self, sightings: Sequence[Sighting], *, superseded: bool) -> None:
+        by_path: dict[str, list[Sighting]] = {MEMORY_FILE: list(sightings)} if superseded else {}
+        for sighting in sightings:
+            by_path.setdefault(reflection_file(sighting.day), []).append(sighting)
+        for path, cited in by_path.items():
+            try:
+                if self._files.exists(path):
+                    self._files.edit(path, lambda text: _without_citations(text, cited, superseded))  # noqa: B023
+            except VaultError as error:
+                self._warnings.append(str(error))
+
+
+def _without_citations(text: str, sightings: Sequence[Sighting], superseded: bool) -> str:
+    items = {f"{each.observation.content} ({each.citation}" for each in sightings}
+    # The original tool's reflections repeat the whole line.
+    copies = {str(each.observation) for each in sightings if superseded and not each.observation.id}
+
+    def is_stale(line: str) -> bool:
+        cites = section.signature(line) and line[2 : line.find("]]", line.find(" ([[ledger/")) + 2] in items
+        return bool(cites) or line in copies
+
+    return "\n".join(line for line in text.split("\n") if not is_stale(line))
