@@ -1,0 +1,107 @@
+"""How the task, project and board commands print, and the options that they share."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from clawvault.cli import output
+
+if TYPE_CHECKING:
+    from clawvault.obsidian.results import BoardResult, CardChange
+    from clawvault.work.model import BacklogItem, Project, Task
+
+OwnerOption = Annotated[str | None, typer.Option("--owner", metavar="NAME", help="The person or agent in charge.")]
+ProjectOption = Annotated[str | None, typer.Option("--project", metavar="NAME", help="The project's slug or title.")]
+PriorityOption = Annotated[
+    str | None, typer.Option("--priority", metavar="LEVEL", help="critical, high, medium or low.")
+]
+DueOption = Annotated[str | None, typer.Option("--due", metavar="DATE", help="2027-03-04, or words such as friday.")]
+TagsOption = Annotated[str | None, typer.Option("--tags", metavar="LIST", help="Tags, separated by commas.")]
+TagOption = Annotated[str | None, typer.Option("--tag", metavar="TAG", help="Only those with this tag.")]
+DescriptionOption = Annotated[str | None, typer.Option("--description", metavar="TEXT", help="A line about it.")]
+ContentOption = Annotated[str, typer.Option("--content", metavar="TEXT", help="Markdown for the note's body.")]
+TitleOption = Annotated[
+    str | None, typer.Option("--title", metavar="TEXT", help="A new title; the file keeps its name.")
+]
+ReasonOption = Annotated[str | None, typer.Option("--reason", metavar="TEXT", help="Why, for the record.")]
+LimitOption = Annotated[int | None, typer.Option("--limit", "-n", min=1, metavar="N", help="At most this many.")]
+
+_WARNINGS_SHOWN = 20
+
+
+def warn_of(left_out: Mapping[str, str], listed: Sequence["Task | Project | BacklogItem"] = ()) -> None:
+    warnings = [f"{path} is left out: {reason}" for path, reason in left_out.items()]
+    warnings += [f"{item.path}: {item.problem}" for item in listed if item.problem]
+    for warning in warnings[:_WARNINGS_SHOWN]:
+        output.warn(warning)
+    if len(warnings) > _WARNINGS_SHOWN:
+        output.warn(f"{len(warnings) - _WARNINGS_SHOWN:,} more files have problems.")
+
+
+def print_tasks(tasks: Sequence["Task"], *, json: bool, if_none: str) -> None:
+    if json:
+        output.as_json(tasks)
+    elif not tasks:
+        output.say(if_none)
+    else:
+        columns = ("STATUS", "PRIORITY", "DUE", "OWNER", "PROJECT", "TITLE", "SLUG", "WAITS FOR")
+        rows = [
+            (task.status, task.priority, due_of(task), task.owner, task.project, task.title, task.slug, waits_of(task))
+            for task in tasks
+        ]
+        used = [place for place in range(len(columns)) if any(row[place] for row in rows)]
+        output.table([columns[place] for place in used], ([row[place] for place in used] for row in rows))
+
+
+def due_of(task: "Task") -> str:
+    return f"{task.due or ''}{' overdue' * task.overdue}"
+
+
+def waits_of(task: "Task") -> str:
+    """What holds it up, as far as that is recorded."""
+    reason = task.frontmatter.get("reason") if task.status == "blocked" else None
+    return ", ".join(task.blockers) or str(reason or "")
+
+
+def print_properties(properties: Mapping[str, object]) -> None:
+    shown = {key: value for key, value in properties.items() if value not in (None, "", [], ())}
+    width = max(map(len, shown), default=0) + 1
+    for key, value in shown.items():
+        output.say(f"{key + ':':<{width}} {', '.join(map(str, value)) if isinstance(value, list | tuple) else value}")
+
+
+def print_synced(result: "BoardResult", *, json: bool) -> None:
+    if json:
+        output.as_json(result)
+    else:
+        output.say(f"{'Wrote' if result.changed else 'No change to'} {result.path}: {counted(result.cards, 'card')}.")
+        if result.pending:
+            output.say(f"Kept {counted(len(result.pending), 'change')} made on the board. Save with: {_import(result)}")
+            for change in result.pending:
+                output.say(f"  {describe(change)}")
+    warn_of_board(result)
+
+
+def warn_of_board(result: "BoardResult") -> None:
+    for problem in result.problems:
+        output.warn(problem)
+    for change in result.conflicts:
+        card, note = change.card_value or "none", change.note_value or "none"
+        output.warn(f"Conflict in the {change.field} of {change.path}: the card says {card}, the note says {note}.")
+    if result.conflicts:
+        output.warn(f"Both are kept. Make them agree, or run `{_import(result)} --prefer board` (or `notes`).")
+
+
+def describe(change: "CardChange") -> str:
+    if change.path is None:
+        return f"{change.title}: new card in {change.card_value}"
+    return f"{change.title}: {change.field} {change.note_value or 'none'} -> {change.card_value or 'none'}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + "s" * (count != 1)
+
+
+def _import(result: "BoardResult") -> str:
+    return "vault kanban import" + ("" if result.path == "Board.md" else f' --output "{result.path}"')
