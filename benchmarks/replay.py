@@ -51,9 +51,17 @@ QUALITIES = [
     "northern",
 ]
 TOOLS = ["SQLite", "Postgres", "Redis", "Rust", "Python", "Docker", "Figma", "Caddy", "Svelte", "Terraform"]
-QUESTIONS = (
+CHATTER = (
     "How do I check the {quality} {thing} when the {other} fails?",
     "Can you explain why the {thing} needs a {quality} {other}?",
+    "What is the difference between a {quality} {thing} and a {other}?",
+    "Would {tool} be a good fit for the {thing}?",
+    "Give me {number} words on the {quality} {thing}.",
+    "Is there a simpler way to do the {other}?",
+    "Show me an example of a {thing} in {tool}.",
+    "Why does the {other} come first?",
+    "ok, go on",
+    "Thanks!",
     "Rewrite this so that the {quality} {thing} comes before the {other}.",
     "Thanks. The {thing} still shows error {number} after the {other} step.",
 )
@@ -86,7 +94,7 @@ def conversation(rng: random.Random) -> dict[str, object]:
         if at % 2:
             text = " ".join(sentence(rng, ANSWERS) for _ in range(rng.randint(5, 60)))
         else:
-            text = sentence(rng, STATEMENTS if rng.random() < STATEMENT_SHARE else QUESTIONS)
+            text = sentence(rng, STATEMENTS if rng.random() < STATEMENT_SHARE else CHATTER)
         message = {
             "id": node,
             "author": {"role": "assistant" if at % 2 else "user", "name": None, "metadata": {}},

@@ -14,7 +14,10 @@ from clawvault.transcripts.repair import SessionFault, diagnose, mend
 from clawvault.transcripts.sessions import HostSession, file_session, find_session
 
 MAX_FILE_BYTES = 256 * 2**20
-_DOCTOR = "Only OpenClaw may write to its database. Stop its gateway and run: openclaw doctor --fix"
+_DOCTOR = (
+    "Only OpenClaw writes to its database, and it works around unpaired tool calls before each run."
+    " If the session still fails, stop its gateway and run: openclaw doctor --fix"
+)
 
 
 @dataclass(frozen=True, slots=True)

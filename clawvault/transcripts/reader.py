@@ -16,6 +16,7 @@ from typing import IO
 import zstandard
 
 from clawvault.errors import InvalidInput, LimitExceeded, NotFound, VaultError
+from clawvault.model import MARKER_FILE
 from clawvault.transcripts import database, formats, mail, openclaw, openclaw_database, opencode, plain
 from clawvault.transcripts.reading import Reading
 from clawvault.transcripts.turn import Turn
@@ -236,6 +237,8 @@ def _walk(folder: Path, skipped: Counter[str]) -> Iterator[Path]:
             continue
         # A maildir's tmp holds mail that is still being delivered.
         side = _SIDE_FOLDERS | {"tmp"} if "cur" in folders else _SIDE_FOLDERS
+        # A vault's own ledger must not be taken for new conversations.
+        side = side | {"ledger"} if MARKER_FILE in names else side
         skipped.update("folders of side files" for name in folders if name in side)
         folders[:] = sorted(name for name in folders if name not in side)
         wanted = [here / name for name in _candidates(sorted(names)) if (here / name).is_file()]

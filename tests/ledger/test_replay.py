@@ -162,3 +162,7 @@ def test_a_file_that_names_no_speaker_is_not_taken_for_the_users_words(cli, vaul
     page = save(tmp_path / "chat.html", "<html><p>I prefer gin.</p></html>")
     assert "without `User:` labels" in cli("replay", page, code=1).err
     assert raw_texts(vault) == []
+
+
+def test_replaying_a_folder_that_holds_the_vault_does_not_feed_on_its_ledger(vault, export):
+    assert [vault.transcripts.replay(export.parent).turns for _ in range(2)] == [4, 0]
