@@ -34,8 +34,19 @@ def in_history(root: Path, path: str) -> bool:
 
 def commit_files(repository: Repository, message: str) -> str | None:
     _refuse_unfinished_work(repository)
-    head, prefix = repository.head(), repository.prefix
-    with repository.scratch_index(head) as scratch:
+    head = repository.head()
+    tree = tree_with_files(repository, head)
+    if head and tree == repository.tree_of(head):
+        return None
+    commit = repository.new_commit(tree, [head] if head else [], message)
+    repository.move_head(commit, head)
+    return commit
+
+
+def tree_with_files(repository: Repository, start: str | None) -> str:
+    """The tree of `start`, with the vault's files as they are on disk."""
+    prefix = repository.prefix
+    with repository.scratch_index(start) as scratch:
         listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", prefix or ".")
         listed = {*repository.fields(*listing), *repository.fields(*listing, env=scratch)}
         paths = sorted(path for path in listed if is_shared(path.removeprefix(prefix)))
@@ -46,12 +57,7 @@ def commit_files(repository: Repository, message: str) -> str | None:
         for env in (scratch, None):
             update = ("update-index", "--add", "--remove", "--replace", "-z", "--stdin")
             repository.run(*update, stdin=nul_separated(paths), env=env)
-        tree = repository.run("write-tree", env=scratch)
-    if head and tree == repository.run("rev-parse", f"{head}^{{tree}}"):
-        return None
-    commit = repository.new_commit(tree, [head] if head else [], message)
-    repository.move_head(commit, head)
-    return commit
+        return repository.run("write-tree", env=scratch)
 
 
 def _refuse_unfinished_work(repository: Repository) -> None:

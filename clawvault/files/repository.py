@@ -56,7 +56,7 @@ class Git:
         with tempfile.TemporaryFile() as given:
             given.write(stdin)
             given.seek(0)
-            code, output, said = self._git.execute(  # type: ignore[call-overload]
+            code, output, said = self._git.execute(
                 [self._git.GIT_PYTHON_GIT_EXECUTABLE, *arguments],
                 istream=given,
                 env=env,
@@ -122,8 +122,8 @@ class Repository(Git):
     def head(self) -> str | None:
         return self.ask("rev-parse", "--quiet", "--verify", "HEAD^{commit}")
 
-    def empty_tree(self) -> str:
-        return self.run("mktree")
+    def tree_of(self, commit: str) -> str:
+        return self.run("rev-parse", f"{commit}^{{tree}}")
 
     @contextmanager
     def scratch_index(self, commit: str | None) -> Iterator[dict[str, str]]:

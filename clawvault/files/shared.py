@@ -5,7 +5,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from clawvault.errors import InvalidInput
 from clawvault.files.atomic import explained
+from clawvault.files.trash import Trash
+from clawvault.files.write import Files
 from clawvault.text.slugs import conflict_original
 
 # Hidden files stay at home, but for these. Obsidian's plugins are programs, and their settings hold passwords.
@@ -55,3 +58,27 @@ def shared_files(root: Path, folder: str = "") -> Iterator[tuple[str, os.stat_re
                 yield path, entry.stat(follow_symlinks=False)
         except FileNotFoundError:
             continue  # Gone since it was listed.
+
+
+def shared_place(files: Files, path: str) -> Path:
+    """The place of a path that another machine named. Refuses one that does not travel, or goes through a link."""
+    if not is_shared(path) or files.place(path) != files.root / path:
+        raise InvalidInput(f"{path!r} is hidden, or lies behind a link, so it is not synced.")
+    return files.root / path
+
+
+def read_shared(files: Files, path: str) -> bytes | None:
+    """The bytes of a travelling file of any size, or None if there is none."""
+    place = shared_place(files, path)
+    with explained(f"read {path}"):
+        return place.read_bytes() if place.is_file() else None
+
+
+def receive(files: Files, path: str, content: bytes) -> None:
+    """Store a file from another machine. The trash keeps what it replaces, unless it only adds to the end."""
+    with files.lock():
+        old = read_shared(files, path)
+        if old is not None and not content.startswith(old):
+            Trash(files).keep_copy(path)
+        if old != content:
+            files.write_bytes(path, [content])

@@ -2,6 +2,8 @@ import subprocess
 
 import pytest
 
+from clawvault.files.shared import shared_files
+
 
 @pytest.fixture
 def git():
@@ -23,3 +25,9 @@ def put():
         return file
 
     return save
+
+
+@pytest.fixture
+def contents():
+    """What a folder holds that travels, by path."""
+    return lambda folder: {path: (folder / path).read_bytes() for path, _ in shared_files(folder)}

@@ -1,0 +1,1 @@
+"""The WebDAV server, for Obsidian on a phone and for peers."""

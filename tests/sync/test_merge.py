@@ -1,0 +1,104 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from clawvault.sync import merge
+from clawvault.text.slugs import conflict_original
+
+DAY = "ledger/observations/2027/01/05.md"
+START, END = "<!-- clawvault:start -->", "<!-- clawvault:end -->"
+
+
+def merged(path, base, ours, theirs):
+    """The merged text, or None for a conflict."""
+    base, ours, theirs = (None if text is None else text.encode() for text in (base, ours, theirs))
+    outcome = merge.reconcile(path, merge.base_of(path, base), ours, theirs)
+    return None if outcome.is_conflict else outcome.content.decode()
+
+
+@pytest.mark.parametrize("path", [DAY, "decisions/2027-01-05.md", "people/noor/2027-01-05.md"])
+def test_two_new_files_of_one_day_unite(path):
+    assert merged(path, None, "## Day\n\n- a\n- both\n", "## Day\n\n- both\n- b") == "## Day\n\n- a\n- both\n- b\n"
+    assert merged(path, None, "## Day\n\n- a\n", "## Day\n\n- b\n") == "## Day\n\n- a\n- b\n"
+
+
+def test_an_archived_line_stays_archived():
+    assert merged(DAY, "## D\n- old\n", "## D\n- a\n", "## D\n- old\n- b\n") == "## D\n- a\n- b\n"
+    assert merged(DAY, "## D\n- old\n", None, "## D\n- old\n- b\n") == "## D\n- b\n"
+
+
+def test_an_indented_note_stays_under_its_line():
+    assert merged(DAY, "- x\n", "- x\n- a\n", "- x\n  why\n") == "- x\n  why\n- a\n"
+    assert merged(DAY, "- x\n  ok\n", "- x\n  ok\n- a\n", "- x\n  ok\n- b\n  ok\n") == "- x\n  ok\n- a\n- b\n  ok\n"
+
+
+def test_the_generated_part_unites_by_heading_and_the_users_text_merges():
+    def memory(intro, part, outro):
+        return f"{intro}\n\n{START}\n\n{part}\n\n{END}\n\n{outro}\n"
+
+    base = memory("Intro", "## Decisions\n- d", "Outro")
+    ours = memory("New intro", "## Decisions\n- d\n- ours\n\n## Facts\n- f", "Outro")
+    theirs = memory("Intro", "## Decisions\n- d\n- theirs", "New outro")
+    both = memory("New intro", "## Decisions\n- d\n- ours\n- theirs\n\n## Facts\n- f", "New outro")
+    assert merged("MEMORY.md", base, ours, theirs) == both
+    assert merged("MEMORY.md", base, ours, theirs.replace("Intro", "Other intro")) is None
+
+
+def test_edits_of_different_properties_merge_with_the_later_stamp():
+    def task(status, priority, hour):
+        return f"---\nstatus: {status}\npriority: {priority}\nupdated: '2027-01-05T{hour}:00:00.000Z'\n---\n"
+
+    base, ours, theirs = task("open", "low", 10), task("done", "low", 12), task("open", "high", 11)
+    assert merged("tasks/a.md", base, ours, theirs) == task("done", "high", 12)
+    assert merged("tasks/a.md", base, theirs, ours) == task("done", "high", 12)
+    assert merged("tasks/a.md", base, ours, task("blocked", "low", 11)) is None
+
+
+def test_a_merge_that_would_break_the_file_is_a_conflict():
+    base = "---\na: 1\nb: 2\n---\n"
+    assert merged("n.md", base, base.replace("a:", "owner: x\na:"), base.replace("2\n", "2\nowner: y\n")) is None
+    assert merged("a.png", "1\n2\n3\n", "x\n2\n3\n", "1\n2\ny\n") is None
+    assert merged("daily/2027-01-05.md", "Prose.\n", "Our prose.\n", "Their prose.\n") is None
+
+
+def test_line_ends_and_bom_are_ours():
+    assert merged(DAY, "- x\n", "\ufeff- x\r\n- a\r\n", "- x\n- b\n") == "\ufeff- x\r\n- a\r\n- b\r\n"
+
+
+def test_settings_of_vaults_made_apart_join():
+    ours, theirs = {"created": "1", "wake": {"budget": 5}}, {"created": "2", "timezone": "UTC"}
+    text = merged(".clawvault.json", None, json.dumps(ours), json.dumps(theirs))
+    assert json.loads(text) == {"created": "2", "wake": {"budget": 5}, "timezone": "UTC"}
+    assert merged(".clawvault.json", None, json.dumps(ours), json.dumps({"wake": {"budget": 6}})) is None
+
+
+@pytest.mark.parametrize("path", ["tasks/roof.md", "a.b/c", ".clawvault.json", "x (1).png"])
+def test_case_30_a_conflict_copy_is_known_as_one(path):
+    assert conflict_original(merge.conflict_copy(path, b"x")) == path
+
+
+LINES = st.lists(st.sampled_from(["", "- a", "- b", "- c", "  note", "## H", "## I", "prose", START, END]), max_size=9)
+PATHS = st.sampled_from([DAY, "MEMORY.md", "facts/2027-01-05.md", "log.jsonl", ".clawvault.json", "a.canvas"])
+
+
+@given(PATHS, LINES, LINES, LINES)
+def test_no_new_line_is_lost_and_none_is_made_up(path, base, ours, theirs):
+    text = merged(path, *("".join(f"{line}\n" for line in side) for side in (base, ours, theirs)))
+    if text is not None:
+        assert {*ours, *theirs} - {*base, ""} <= set(text.split("\n")) <= {*ours, *theirs, ""}
+
+
+@given(st.lists(st.integers(0, 9), unique=True), st.lists(st.integers(0, 9), unique=True))
+def test_uniting_again_changes_nothing(ours, theirs):
+    ours, theirs = ("## D\n\n" + "".join(f"- {number}\n" for number in [10, *side]) for side in (ours, theirs))
+    once = merged(DAY, None, ours, theirs)
+    assert merged(DAY, None, once, theirs) == once
+    assert len(set(once.split("\n"))) == len(once.split("\n")) - 1
+
+
+@given(PATHS, st.binary(), st.binary(), st.binary())
+def test_any_bytes_merge_or_are_both_kept(path, base, ours, theirs):
+    outcome = merge.reconcile(path, merge.base_of(path, base), ours, theirs)
+    assert not outcome.is_conflict or (outcome.content, outcome.other) == (ours, theirs)
