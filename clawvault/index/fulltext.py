@@ -1,14 +1,16 @@
 """Keyword search over passages. The work for a term is bounded however common it is."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clawvault.index.database import Database
-from clawvault.index.passages import IN_LIST, Scope
+from clawvault.index.passages import Scope
 
-_MOST_POSTINGS = 1500
+_MOST_POSTINGS = 1000
+_BATCH = 40
 _IN_SCOPE = "CROSS JOIN passages ON passages.key = postings.rowid CROSS JOIN notes ON notes.key = passages.note"
 
 
@@ -18,40 +20,29 @@ def frequencies(database: Database, terms: Collection[str]) -> dict[str, int]:
     return dict(database.rows(sql, (json.dumps(list(terms)),)))
 
 
-def best(database: Database, weights: Mapping[str, float], scope: Scope, limit: int) -> list[tuple[int, int]]:
-    """The key and note of the passages that hold the greatest weight of terms, best first."""
+def best(database: Database, weights: Mapping[str, float], scope: Scope) -> Iterator[tuple[int, int]]:
+    """The key and note of each passage with some of the terms, from the greatest weight of them down."""
     if not weights:
-        return []
-    lists = [(_postings(database, [term], scope), weight) for term, weight in weights.items()]
-    cut_short = [term for term, (keys, _) in zip(weights, lists, strict=True) if len(keys) == _MOST_POSTINGS]
-    if cut_short and len(weights) > 1:
-        # The list of a common term stops at the newest passages, so ask for those with all the rarest terms.
-        rarest = sorted(weights, key=lambda term: -weights[term])
-        lists += [
-            (_postings(database, rarest[:size], scope), weights[rarest[size - 1]])
-            for size in (2, 3)
-            if size <= len(rarest) and rarest[size - 1] in cut_short
-        ]
-    keys, places = np.unique(np.concatenate([keys for keys, _ in lists]), return_inverse=True)
-    scores = np.bincount(places, np.concatenate([np.full(len(keys), weight) for keys, weight in lists]))
-    ranked: list[int] = keys[np.lexsort((-keys, -scores))].tolist()
-    found: list[tuple[int, int]] = []
-    for start in range(0, len(ranked), limit):
-        batch = ranked[start : start + limit]
-        notes = dict(
-            database.rows(
-                "SELECT passages.key, note FROM passages CROSS JOIN notes ON notes.key = passages.note"
-                f" WHERE passages.key {IN_LIST} AND {scope.condition}",
-                (json.dumps(batch), *scope.values),
-            )
+        return
+    lists = {term: _postings(database, [term], scope) for term in weights}
+    rarest = sorted(weights, key=lambda term: -weights[term])
+    for size, term in enumerate(rarest[1:3], 2):
+        if len(lists[term]) == _MOST_POSTINGS:
+            # The list of a common term stops at the newest passages; older ones count if they hold the rarer too.
+            older = _postings(database, rarest[:size], scope)
+            lists[term] = np.concatenate([lists[term], older[older < lists[term].min()]])
+    keys, places = np.unique(np.concatenate(list(lists.values())), return_inverse=True)
+    scores = np.bincount(places, np.concatenate([np.full(len(lists[term]), weights[term]) for term in lists]))
+    ranked = keys[np.lexsort((-keys, -scores))]
+    for start in range(0, len(ranked), _BATCH):
+        yield from database.rows(
+            "SELECT passages.key, note FROM json_each(?) AS wanted CROSS JOIN passages ON passages.key = wanted.value"
+            f" CROSS JOIN notes ON notes.key = passages.note WHERE {scope.condition} ORDER BY wanted.key",
+            (json.dumps(ranked[start : start + _BATCH].tolist()), *scope.values),
         )
-        found += [(key, notes[key]) for key in batch if key in notes]
-        if len(found) >= limit:
-            break
-    return found[:limit]
 
 
-def _postings(database: Database, terms: list[str], scope: Scope) -> "np.typing.NDArray[np.int64]":
+def _postings(database: Database, terms: list[str], scope: Scope) -> NDArray[np.int64]:
     """The newest passages that hold all of `terms`."""
     within = scope if scope.is_narrow else Scope()
     listed = database.value(

@@ -11,10 +11,9 @@ import apsw
 
 if TYPE_CHECKING:
     from clawvault.index.database import Database
-    from clawvault.text.documents import Document
 
 SCHEMA = """
--- Cutting and terms, version 1. The passages of a note have consecutive keys, in reading order.
+-- Cutting and terms, version 2. The passages of a note have consecutive keys, in reading order.
 CREATE TABLE passages (
     key INTEGER PRIMARY KEY,
     note INTEGER NOT NULL,
@@ -58,6 +57,8 @@ CREATE TABLE backlog (digest INTEGER PRIMARY KEY);
 CREATE TABLE backlog_model (model TEXT NOT NULL);
 INSERT INTO backlog_model VALUES ('');
 """
+
+_CACHE_KB = 32_000
 
 IN_LIST = "IN (SELECT value FROM json_each(?))"
 
@@ -156,26 +157,24 @@ def prepare(connection: apsw.Connection) -> None:
     connection.enable_load_extension(True)
     connection.load_extension(str(Path(package.origin).with_name("vec0")))
     connection.enable_load_extension(False)
+    # Every search reads all the codes, and they do not fit the default cache.
+    connection.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
 
 
-def add(connection: apsw.Connection, note: int, document: "Document") -> None:
-    """Called inside the refresh's transaction for each new or changed document that is searched."""
-    from clawvault.text.passages import passages_of
-
-    first = connection.execute("SELECT coalesce(max(key), 0) + 1 FROM passages").get
-    passages = list(enumerate(passages_of(document), first))
-    connection.executemany(
-        "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [(key, note, *passage) for key, passage in passages],
+def add(connection: apsw.Connection, rows: list[tuple[Any, ...]]) -> None:
+    """Each row is a note's key and then a `Passage`. Those of one note are together, in reading order."""
+    if not rows:
+        return
+    last = connection.execute("SELECT coalesce(max(key), 0) FROM passages").get
+    connection.executemany(f"INSERT INTO passages VALUES (NULL{', ?' * len(rows[0])})", rows)
+    connection.execute(
+        "INSERT OR IGNORE INTO backlog SELECT digest FROM passages WHERE key > ? AND NOT EXISTS"
+        " (SELECT 1 FROM vectors WHERE digest = passages.digest AND model = (SELECT model FROM backlog_model))",
+        (last,),
     )
-    connection.executemany(
-        "INSERT INTO postings (rowid, terms, label_terms) VALUES (?, ?, ?)",
-        [(key, passage.terms, passage.label_terms) for key, passage in passages],
-    )
-    connection.executemany(
-        "INSERT OR IGNORE INTO backlog SELECT ?1 WHERE NOT EXISTS"
-        " (SELECT 1 FROM vectors WHERE digest = ?1 AND model = (SELECT model FROM backlog_model))",
-        [(passage.digest,) for _, passage in passages],
+    connection.execute(
+        "INSERT INTO postings (rowid, terms, label_terms) SELECT key, terms, label_terms FROM passages WHERE key > ?",
+        (last,),
     )
 
 

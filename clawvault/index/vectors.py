@@ -18,6 +18,8 @@ EXACT_UP_TO = 2048
 _CODE_BYTES = 48
 _BLOCK = 512
 _SHORTLIST_FACTOR = 4
+# Vectors of deleted text are kept for a while, since a restore or a branch switch brings it back.
+_UNUSED_KEPT = 2000
 _DISTANCE = "vec_distance_cosine(vec_int8(whole), vec_int8(?))"
 
 
@@ -36,6 +38,7 @@ class Neighbour(NamedTuple):
 
 def save(database: Database, model: str, batch: Sequence[Vectors]) -> None:
     with database.transaction() as connection:
+        is_due = False
         for digest, whole, body, words in batch:
             key = connection.execute(
                 "INSERT OR IGNORE INTO vectors VALUES (NULL, ?, ?, ?, ?, ?) RETURNING key",
@@ -43,9 +46,13 @@ def save(database: Database, model: str, batch: Sequence[Vectors]) -> None:
             ).get
             if key is not None:
                 _write_code(connection, key, _code(whole))
+                is_due |= key % _UNUSED_KEPT == 0
             connection.execute(
                 "DELETE FROM backlog WHERE digest = ? AND ? = (SELECT model FROM backlog_model)", (digest, model)
             )
+        surplus = "SELECT (SELECT count(*) FROM vectors) - (SELECT count(*) FROM passages)"
+        if is_due and connection.execute(surplus).get > _UNUSED_KEPT:
+            drop_unused(connection)
 
 
 def nearest(database: Database, model: str, query: Floats, scope: Scope, limit: int) -> list[Neighbour]:
@@ -74,10 +81,6 @@ def nearest(database: Database, model: str, query: Floats, scope: Scope, limit: 
     )
 
 
-def count(database: Database, model: str) -> int:
-    return int(database.value("SELECT count(*) FROM vectors WHERE model = ?", (model,)))
-
-
 def drop_unused(connection: apsw.Connection) -> None:
     """Delete the vectors whose text is no longer in the vault."""
     sql = "SELECT key FROM vectors WHERE NOT EXISTS (SELECT 1 FROM passages WHERE digest = vectors.digest)"
@@ -90,10 +93,9 @@ def drop_model(database: Database, model: str) -> None:
         connection.execute("UPDATE backlog_model SET model = ''")
 
 
-def cosines(stored_vectors: Sequence[bytes], queries: Floats) -> Floats:
-    """A row for each query and a column for each stored vector."""
-    matrix = np.frombuffer(b"".join(stored_vectors), np.int8).reshape(len(stored_vectors), -1).astype(np.float32)
-    result: Floats = queries @ matrix.T / np.sqrt(np.einsum("ij,ij->i", matrix, matrix)).clip(1)
+def cosines(stored_vectors: Sequence[bytes], query: Floats) -> Floats:
+    matrix = np.frombuffer(b"".join(stored_vectors), np.int8).reshape(-1, len(query)).astype(np.float32)
+    result: Floats = matrix @ query / np.sqrt(np.einsum("ij,ij->i", matrix, matrix)).clip(1)
     return result
 
 

@@ -5,7 +5,7 @@ from clawvault.recall.ranking import Candidate, best_first
 from clawvault.text.passages import for_embedder
 
 _PASSAGES = 30
-_WEIGHT = 0.25
+_WEIGHT = 0.12
 
 
 def rerank(reranker: Reranker, question: str, candidates: list[Candidate]) -> list[Candidate]:

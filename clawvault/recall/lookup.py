@@ -20,6 +20,7 @@ _NOTHING_NEW = "Nothing new is relevant."
 _NO_ROOM = "No passage fits the budget."
 _NO_RERANKER = "Not reranked: run `vault embed --deep`."
 _MOST_SEEDS = 2000
+_TOKENS_PER_PASSAGE = 30
 _TITLE_LIFT = 4.0
 _RAW_PENALTY = 1.0
 _POINTS_PER_COSINE = 25
@@ -49,24 +50,29 @@ class Lookup:
         exclude: Collection[str],
     ) -> Context:
         notices = list(self.notices)
+        room = (limit or budget // _TOKENS_PER_PASSAGE) + len(exclude)
         profile = profiles.choose(profile, task)
         query = read_query(self.ranker.database, self.embedder, task, self.today)
-        found = self._current(self.ranker.rank(query, seeds=min(max(SEEDS, budget // 25), _MOST_SEEDS)))
+        found = self._current(self.ranker.rank(query, seeds=min(max(SEEDS, room), _MOST_SEEDS)))
         if rerank and (model := reranker.load()):
             found = deep.rerank(model, query.text, found)
         elif rerank:
             notices.append(_NO_RERANKER)
         found += self._standing(profile, found)
         profiles.apply(found, profile, recent=recent, today=self.today)
-        found = related.with_links(self.ranker, best_first(found), self.retired, hops)
+        found = related.with_links(self.ranker, best_first(found), self.retired, hops, room)
+        found = packing.worthy_of(found)
+        withheld = dict.fromkeys(each.row.path for each in found if exclude and packing.key_of(each.row) in exclude)
 
         footer = _fitting(notices, budget * _NOTICE_SHARE)
         text, chosen = packing.pack(found, budget - tokens.weigh(footer), limit=limit, exclude=exclude)
         if not chosen:
-            notices.insert(0, _NOTHING if not found else _NOTHING_NEW if exclude else _NO_ROOM)
+            notices.insert(0, _NOTHING if not found else _NOTHING_NEW if withheld else _NO_ROOM)
             footer = _fitting(notices, budget)
         text = "\n\n".join(filter(None, [text, footer]))
-        return Context(task, profile, budget, tokens.estimate(text), tuple(chosen), tuple(notices), text)
+        return Context(
+            task, profile, budget, tokens.estimate(text), tuple(chosen), tuple(notices), text, tuple(withheld)
+        )
 
     def search(self, text: str, *, limit: int, recent: bool) -> list[Hit]:
         query = read_query(self.ranker.database, self.embedder, text, self.today)

@@ -1,26 +1,31 @@
 """Choosing the passages that fit a budget, and laying them out with as little overhead as can be."""
 
 import math
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from zlib import crc32
 
 from clawvault.index.passages import Row
 from clawvault.recall.ranking import Candidate
 from clawvault.recall.results import Passage
 from clawvault.text import terms, tokens
+from clawvault.text.passages import statement
 from clawvault.text.slugs import one_line
 
-# A passage this far below the best is a thousand times less likely to matter, and is not worth its tokens.
+# A passage this far below the best is thousands of times less likely to matter, and is not worth its tokens.
 MARGIN = 8.0
 _OVERHEAD_CHARS = 40
 _SMALLEST_USEFUL = 8
 _MISFITS_BEFORE_GIVING_UP = 12
-_SAME_SHARE = 0.9
+_SAME_SHARE = 0.85
 _RAW_SHARE = 0.6
 _FEWEST_TERMS_TO_COMPARE = 4
 _SUBJECTS = ("person", "project", "task")
 _LABEL_CHARS = 80
+_NEGATIONS = frozenset(terms.terms("not no never without cannot"))
+_NAME_OR_NUMBER = re.compile(r"(?<=\w )[A-Z]\w*|\w*\d\w*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +38,7 @@ class _Statement:
         return cls(row, frozenset(row.terms.split()) - terms.STOP_TERMS)
 
     def is_said_by(self, other: "_Statement", share: float) -> bool:
-        """Whether `other` holds this share of its terms, and all its numbers, and agrees on "not"."""
+        """Whether `other` holds this share of its terms, and all its names and numbers, and negates no more or less."""
         if len(self.terms & other.terms) < share * len(self.terms):
             return False
         mine, theirs = self.row, other.row
@@ -41,20 +46,26 @@ class _Statement:
             return False  # The same words about two people are two facts.
         if len(self.terms) < _FEWEST_TERMS_TO_COMPARE:
             return self.terms == other.terms and (mine.label == theirs.label or not (mine.label and theirs.label))
-        has_new_number = any(not term.isalpha() for term in self.terms - other.terms)
-        return not has_new_number and ("not" in self.terms) == ("not" in other.terms)
+        missing = self.terms - other.terms
+        if missing and not missing.isdisjoint(terms.terms(" ".join(_NAME_OR_NUMBER.findall(statement(mine.text))))):
+            return False
+        return self.terms & _NEGATIONS == other.terms & _NEGATIONS
 
 
 def key_of(row: Row) -> str:
     return f"{crc32(row.path.encode()):08x}{row.digest % 2**48:012x}"
 
 
+def worthy_of(candidates: list[Candidate]) -> list[Candidate]:
+    """Of `candidates`, which come best first, those that deserve tokens."""
+    return _without_restated_turns([each for each in candidates if each.score >= candidates[0].score - MARGIN])
+
+
 def pack(
     candidates: list[Candidate], budget: float, *, limit: int | None, exclude: Collection[str]
 ) -> tuple[str, list[Passage]]:
-    """The text, which weighs at most `budget`, and its passages. `candidates` come best first."""
-    worthy = [candidate for candidate in candidates if candidate.score >= candidates[0].score - MARGIN]
-    worthy = _without_restated_turns(worthy)
+    """The text, which weighs at most `budget`, and its passages."""
+    worthy = list(candidates)
     said = [_Statement.of(each.row) for each in worthy if exclude and key_of(each.row) in exclude]
     if limit is None:
         # After the best, by likelihood per token: two short passages are a better bet than one long one.
@@ -65,8 +76,8 @@ def pack(
     for candidate in worthy:
         if taken == limit or left < _SMALLEST_USEFUL or misfits == _MISFITS_BEFORE_GIVING_UP:
             break
-        row, statement = candidate.row, _Statement.of(candidate.row)
-        if any(statement.is_said_by(other, _SAME_SHARE) for other in said) or key_of(row) in exclude:
+        row, claim = candidate.row, _Statement.of(candidate.row)
+        if any(claim.is_said_by(other, _SAME_SHARE) for other in said) or key_of(row) in exclude:
             continue
         group = sorted([*groups.get(row.path, []), candidate], key=lambda each: each.row.key)
         extra = tokens.weigh(_render(group) + "\n\n") - weights.get(row.path, 0)
@@ -77,7 +88,7 @@ def pack(
             continue
         groups[row.path], weights[row.path] = group, weights.get(row.path, 0) + extra
         left, taken = left - extra, taken + 1
-        said.append(statement)
+        said.append(claim)
     ordered = sorted(groups.values(), key=lambda group: -max(each.score for each in group))
     return "\n\n".join(map(_render, ordered)), [_passage(each) for group in ordered for each in group]
 
@@ -111,13 +122,17 @@ def _shortened(candidate: Candidate, budget: float) -> Candidate | None:
 
 
 def _render(group: list[Candidate]) -> str:
-    first = group[0].row
-    lines = [_header(group[0]), first.text]
-    heading = first.heading
-    for candidate in group[1:]:
+    lines = [_header(group[0])]
+    heading, shown_columns = group[0].row.heading, ""
+    for place, candidate in enumerate(group):
         row = candidate.row
-        place = f"[{row.heading[:_LABEL_CHARS]}] " if row.heading not in ("", heading) else ""
-        lines.append(f":{row.line} {place}{row.text}")
+        # A table's row means little without the names of its columns.
+        columns = row.lead if row.lead.startswith("|") and row.text.startswith("|") else ""
+        if columns not in ("", shown_columns):
+            lines.append(columns)
+        shown_columns = columns or row.text
+        section = f"[{row.heading[:_LABEL_CHARS]}] " if row.heading not in ("", heading) else ""
+        lines.append(f":{row.line} {section}{row.text}" if place else row.text)
         heading = row.heading
     return "\n".join(lines)
 
@@ -129,9 +144,15 @@ def _header(candidate: Candidate) -> str:
     facts = ", ".join(filter(None, ["" if in_path else day, one_line(row.status or "")[:_LABEL_CHARS]]))
     # The title of a conversation or of a day's log says nothing that its lines do not.
     has_own_title = not row.speaker and row.label.startswith(row.title[:_LABEL_CHARS])
-    is_news = has_own_title and not set(terms.terms(f"{row.path} {row.text}")) >= set(terms.terms(row.title))
-    label = " > ".join(filter(None, [row.title[:_LABEL_CHARS] * is_news, row.heading[:_LABEL_CHARS]]))
+    is_news = has_own_title and not row.text.lstrip("# ").startswith(row.title) and _adds_to(row.title, row.path)
+    heading = "" if row.heading == day else row.heading[:_LABEL_CHARS]
+    label = " > ".join(filter(None, [row.title[:_LABEL_CHARS] * is_news, heading]))
     return " ".join(filter(None, [f"{row.path}:{row.line}", facts and f"({facts})", label]))
+
+
+@lru_cache(maxsize=256)
+def _adds_to(title: str, path: str) -> bool:
+    return not set(terms.terms(path)).issuperset(terms.terms(title))
 
 
 def _passage(candidate: Candidate) -> Passage:

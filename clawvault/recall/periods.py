@@ -14,7 +14,8 @@ _MONTH = (
 _YEAR = r"(?:19|20)\d\d"
 _ISO = re.compile(rf"(?<![\w/-])({_YEAR})-(\d\d)(?:-(\d\d))?(?![\w-])")
 _SPELLED = re.compile(
-    rf"\b(?:(\d\d?)(?:st|nd|rd|th)? (?:of )?)?({_MONTH})\b(?:\.? (\d\d?)(?:st|nd|rd|th)?\b)?(?:,? ?(?:of )?({_YEAR})\b)?",
+    rf"\b(?:(\d\d?)(?:st|nd|rd|th)? (?:of )?)?({_MONTH})\b(?:\.? (\d\d?)(?:st|nd|rd|th)?\b)?"
+    rf"(?:,? ?(?:of )?({_YEAR})\b)?",
     re.IGNORECASE | re.ASCII,
 )
 _AFTER_PREPOSITION = re.compile(r"\b(?:in|of|during|last|early|late|mid|around|since)[ -]$", re.IGNORECASE)
@@ -62,8 +63,7 @@ def _relative(phrase: str, today: date) -> tuple[date, date]:
         if which == "last":
             last -= timedelta(days=today.weekday() + 1 if unit == "week" else today.day)
         return last - timedelta(days=last.weekday() if unit == "week" else last.day - 1), last
+    back = int(unit == "yesterday")
     if unit in _WEEKDAYS:
         back = (today.weekday() - _WEEKDAYS.index(unit)) % 7 or 7
-    else:
-        back = int(unit == "yesterday")
     return (today - timedelta(days=back),) * 2

@@ -22,6 +22,7 @@ _PART_BREAK = re.compile(
     r"(?<=[.?!;])\s+|\n+|,\s+(?:and|or|but)\s+|\s+and\s+(?=(?:what|when|where|which|who|why|how)\b)"
 )
 _NAME = re.compile(r"(?<![\w./@-])([^\W\d_]{2,40})(['’]s)?(?![\w/@-]|\.\w)")
+_LITERAL = re.compile(r"[\d_./\u0e00-\u0eff\u3040-\ud7af]")
 _ROLES = frozenset({"user", "assistant", "system", "tool", "human", "ai"})
 _ASKS_WHEN = re.compile(r"\b(?:when|how long|(?:what|which) (?:year|month|day|date))\b", re.IGNORECASE)
 # A word that the vault never uses would otherwise outweigh all those that it does.
@@ -36,6 +37,8 @@ class Reading:
     """The terms of each word that carries meaning. The last term is the word as a whole."""
     weights: Floats
     """Each word's share of the question, by rarity."""
+    literal_weights: Floats
+    """The same among identifiers, numbers and unspaced words, for which a lookalike is no use; 0 for the rest."""
     vector: Floats | None
     word_vectors: Floats | None
 
@@ -111,10 +114,12 @@ def _reading(text: str, rarity: dict[str, float], embedder: Embedder | None) -> 
         return None
     chosen = sorted(words.values(), key=lambda word: -word[0])[:_MOST_WORDS]
     weights = np.array([weight for weight, _, _ in chosen], np.float32)
+    literal = weights * np.array([bool(_LITERAL.search(text[slice(*span)])) for _, span, _ in chosen])
     encoded = embedder.encode(text) if embedder else None
     return Reading(
         words=[word for _, _, word in chosen],
         weights=weights / weights.sum(),
+        literal_weights=literal / max(literal.sum(), weights.max()),
         vector=encoded.vector if encoded else None,
         word_vectors=encoded.pooled([span for _, span, _ in chosen]) if encoded else None,
     )

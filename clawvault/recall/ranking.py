@@ -16,9 +16,10 @@ from clawvault.recall.query import Query
 from clawvault.recall.signals import REACH, WEIGHTS, Pool
 
 SEEDS = 60
-# How close the best passage must be for anything to be relevant, and how close any other.
-ENOUGH = 0.25
-FAINT = 0.15
+# How close the best passage must be for anything to be relevant.
+ENOUGH = 0.28
+# How close any other must be, in itself and beside the best. A turn such as "Five years already!" may be less so.
+_FAINT, _FAINT_SHARE, _FAINT_TURN = 0.2, 0.35, 0.1
 # A part of the question counts for less than the whole.
 _PART_PENALTY = 0.5
 _DAYS_AFTER = 14
@@ -74,11 +75,12 @@ class Ranker:
             closeness = np.maximum(closeness, (matches[0].signals["keywords"] > 0) * ENOUGH)
         if closeness.max() < ENOUGH:
             return []
+        floor = max(_FAINT, min(_FAINT_SHARE * closeness.max(), ENOUGH))
         whys = shares[reading, :, np.arange(len(rows))].tolist()
         return best_first(
             Candidate(rows[place], days[place], score, dict(zip(WEIGHTS, whys[place], strict=True)), near)
             for place, (score, near) in enumerate(zip(scores.tolist(), closeness.tolist(), strict=True))
-            if near >= FAINT
+            if near >= (_FAINT_TURN if rows[place].speaker else floor)
         )
 
     def gather(self, query: Query, seeds: int = SEEDS, per_note: int | None = None) -> list[Row]:
@@ -103,14 +105,12 @@ class Ranker:
         return [known[row.moment] for row in rows]
 
     def _seeds(self, query: Query, scope: Scope, count: int, per_note: int | None) -> list[int]:
-        depth = 3 if per_note else 1
-        by_words = fulltext.best(self.database, query.keywords, scope, count // 2 * depth)
-        keys = _spread(by_words, per_note)[: count // 2]
+        keys = _spread(fulltext.best(self.database, query.keywords, scope), count // 2, per_note)
         for place, reading in enumerate(query.readings):
             if reading.vector is not None:
                 wanted = count // 3 if place else count
-                found = vectors.nearest(self.database, self.model, reading.vector, scope, wanted * depth)
-                keys += _spread([(key, note) for key, note, _ in found], per_note)[:wanted]
+                found = vectors.nearest(self.database, self.model, reading.vector, scope, wanted)
+                keys += _spread(((key, note) for key, note, _ in found), wanted, per_note)
         return keys
 
 
@@ -121,13 +121,15 @@ def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
     )
 
 
-def _spread(found: list[tuple[int, int]], per_note: int | None) -> list[int]:
+def _spread(found: Iterable[tuple[int, int]], count: int, per_note: int | None) -> list[int]:
     taken: Counter[int] = Counter()
     keys = []
     for key, note in found:
         taken[note] += 1
         if per_note is None or taken[note] <= per_note:
             keys.append(key)
+            if len(keys) == count:
+                break
     return keys
 
 

@@ -7,7 +7,7 @@ from clawvault.recall.ranking import Candidate, Ranker, best_first
 
 _SOURCES = 2
 _LINKS_PER_NOTE = 4
-_PENALTY_PER_HOP = 5.0
+_PENALTY_PER_HOP = 4.0
 _MOST_SUCCESSORS = 5
 _PASSAGES_OF_A_SUCCESSOR = 2
 
@@ -27,23 +27,29 @@ def with_successors(ranker: Ranker, candidates: list[Candidate], retired: Mappin
 
 
 def with_links(
-    ranker: Ranker, candidates: list[Candidate], retired: Mapping[str, str | None], hops: int
+    ranker: Ranker, candidates: list[Candidate], retired: Mapping[str, str | None], hops: int, room: int
 ) -> list[Candidate]:
-    """Add one passage of each note linked with the best matches, at a score that falls with each hop."""
+    """Add one passage of each note linked with the best matches, at a score that falls with each hop.
+
+    `room` is about how many passages will be shown: no link is followed that could not be among them.
+    """
+    floor = candidates[room].score if len(candidates) > room else -float("inf")
     found = list(candidates)
     frontier = candidates[:_SOURCES]
     seen = {candidate.row.path for candidate in frontier}
     for hop in range(hops):
         reached = []
         for source in frontier[:_SOURCES]:
-            row = source.row
+            row, score = source.row, source.score - _PENALTY_PER_HOP / (hop + 1)
+            if score < floor:
+                break
             lines = range(row.line, row.line + row.text.count("\n") + 1)
             for linked in passages.linked(ranker.database, row.path, lines, _LINKS_PER_NOTE):
                 path = _last_heir(linked, retired)
                 if path is not None and path not in seen:
                     seen.add(path)
                     for candidate in _best_of(ranker, found, path, 1):
-                        _raise_to(candidate, source.score - _PENALTY_PER_HOP / (hop + 1), "link")
+                        _raise_to(candidate, score, "link")
                         reached.append(candidate)
         frontier = best_first(reached)
     return best_first(found)

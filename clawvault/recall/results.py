@@ -43,6 +43,8 @@ class Context:
     """In the order of the text: the best note first, and a note's passages as they stand in it."""
     notices: tuple[str, ...]
     text: str = field(repr=False)
+    withheld: tuple[str, ...] = ()
+    """The notes with a relevant passage that `exclude` kept out, best first."""
 
     def __str__(self) -> str:
         return self.text
@@ -64,6 +66,7 @@ class Context:
             "tokens": self.tokens,
             "passages": [passage.to_dict() for passage in self.passages],
             "notices": list(self.notices),
+            "withheld": list(self.withheld),
             "markdown": self.text,
         }
 
@@ -84,20 +87,8 @@ class Hit:
         return self.note.path
 
     def to_dict(self) -> dict[str, Any]:
-        note = self.note
         return {
-            "document": {
-                "id": note.id,
-                "path": note.path,
-                "category": note.category,
-                "type": note.type,
-                "title": note.title,
-                "date": note.date.isoformat(),
-                "content": note.content,
-                "frontmatter": note.frontmatter,
-                "tags": list(note.tags),
-                "modified": note.modified.isoformat(),
-            },
+            "document": self.note.to_dict(),
             "score": self.score,
             "line": self.line,
             "snippet": self.snippet,
@@ -124,7 +115,8 @@ class SearchResults:
     def render(self, *, full: bool = False) -> str:
         """`full` shows each note's whole text in place of its best passage."""
         blocks = [
-            f"{hit.path}:{hit.line} ({hit.note.date}) {hit.note.title}\n"
+            f"{hit.path}:{hit.line} ({hit.note.date})"
+            + ("\n" if hit.note.title == hit.note.slug else f" {hit.note.title}\n")
             + ((full and hit.note.content.strip()) or hit.snippet)
             for hit in self.hits
         ]

@@ -27,8 +27,7 @@ if TYPE_CHECKING:
 # A read embeds a backlog of up to this many passages itself, which takes about a third of a second.
 INLINE_BACKLOG = 32
 MOST_RESULTS = 10_000
-# Vectors of deleted text are kept for a while, since a restore or a branch switch brings it back.
-_UNUSED_VECTORS_KEPT = 2000
+_NO_VECTORS = "Keywords only, since vectors are missing: run `vault embed`."
 
 
 class Recall:
@@ -118,7 +117,7 @@ class Recall:
 
     def vectors(self, texts: Sequence[str]) -> "Floats | None":
         """A unit vector for each text, or None without the model."""
-        embedder, _ = self._embedder()
+        embedder, _ = _embedder(embedder_name(self._store.config))
         return embedder.embed(texts) if embedder else None
 
     def embed(
@@ -147,11 +146,7 @@ class Recall:
         backlog.switch_to(database, name)
         waiting = backlog.size(database)
         most = waiting if limit is None else min(limit, waiting)
-        done = work_off(database, embedder, name, most=most, bulk=waiting > INLINE_BACKLOG, progress=progress)
-        if done == waiting > 0 and vectors.count(database, name) > passages.count(database) + _UNUSED_VECTORS_KEPT:
-            with database.transaction() as connection:
-                vectors.drop_unused(connection)
-        return done
+        return work_off(database, embedder, name, most=most, bulk=most > INLINE_BACKLOG, progress=progress)
 
     def coverage(self) -> Coverage:
         name, database = embedder_name(self._store.config), self._store.fresh().database
@@ -171,21 +166,6 @@ class Recall:
         backlog.switch_to(database, embedder_name(self._store.config))
         return backlog.size(database)
 
-    def _embedder(self) -> tuple["Embedder | None", str | None]:
-        """The embedder, or why there is none."""
-        name = embedder_name(self._store.config)
-        model = embedding_model(name)
-        if model is None:
-            return None, None
-        if not model.is_present:
-            return None, "Keywords only: vectors are missing. Run `vault embed`."
-        from clawvault.providers.embedder import load
-
-        try:
-            return load(name), None
-        except Unavailable:
-            return None, "Keywords only: the model is damaged. `vault embed` says how to mend it."
-
     def _lookup(self, scope: Scope, as_of: str | date | None, *, include_retired: bool = False) -> "Lookup":
         from clawvault.recall.embedding import work_off
         from clawvault.recall.lookup import Lookup
@@ -195,14 +175,14 @@ class Recall:
         moment: datetime | None = parse_moment(as_of, clock, future=False) if as_of else None
         index, name = self._store.fresh(), embedder_name(self._store.config)
         database = index.database
-        embedder, notice = self._embedder()
+        embedder, notice = _embedder(name)
         if embedder:
             backlog.switch_to(database, name)
             waiting = backlog.size(database)
             if waiting <= INLINE_BACKLOG:
                 work_off(database, embedder, name, most=waiting, bulk=False)
             elif not backlog.has_progress(database, name):
-                embedder, notice = None, "Keywords only: vectors are missing. Run `vault embed`."
+                embedder, notice = None, _NO_VECTORS
             else:
                 notice = f"Some vectors are missing: {waiting:,} passages have keywords only. Run `vault embed`."
         if moment:
@@ -216,6 +196,17 @@ class Recall:
             today=moment.date() if moment else clock.today(),
             notices=(notice,) if notice else (),
         )
+
+
+def _embedder(name: str) -> tuple["Embedder | None", str | None]:
+    """The embedder, or else the notice that says why there is none."""
+    from clawvault.providers.embedder import load
+
+    try:
+        embedder = load(name)
+    except Unavailable:
+        return None, "Keywords only, since the model is damaged: run `vault embed`."
+    return embedder, None if embedder or name == "none" else _NO_VECTORS
 
 
 def _check_length(query: str) -> None:

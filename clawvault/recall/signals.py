@@ -4,7 +4,6 @@ The weights are fitted by benchmarks/recall_fit.py. A score is a log-odds: one p
 passage about 2.7 times as likely to hold the answer.
 """
 
-import math
 from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
@@ -18,23 +17,22 @@ from clawvault.recall.query import Query, Reading
 from clawvault.text import terms
 
 WEIGHTS = {
-    "meaning": 2.0,
-    "own_meaning": 3.5,
-    "keywords": 1.0,
-    "words": 0.0,
-    "words_with_previous": 6.0,
-    "words_nearby": 9.0,
-    "section": 6.0,
-    "answers": 1.4,
-    "follows_up": 1.0,
+    "meaning": 4.5,
+    "keywords": 1.5,
+    "identifiers": 4.0,
+    "words": 4.6,
+    "words_nearby": 6.4,
+    "section": 7.0,
+    "answers": 1.3,
+    "follows_up": 1.2,
     "person": 2.5,
-    "date": 5.4,
-    "soon_after": 4.1,
-    "tells_when": 1.7,
-    "tells_time": 0.45,
-    "length": 0.3,
+    "date": 5.0,
+    "soon_after": 3.3,
+    "tells_when": 2.0,
+    "tells_time": 0.4,
+    "length": 0.5,
     "asks": -0.6,
-    "prose": 4.0,
+    "prose": 3.0,
 }
 
 REACH = 2
@@ -81,35 +79,37 @@ class Pool:
     def match(self, reading: Reading) -> Match:
         exact = np.array([self._holds_word(word) for word in reading.words])
         keywords = reading.weights @ exact
-        words = _UNRELATED + (_SAME - _UNRELATED) * exact
-        meaning = _UNRELATED + (_SAME - _UNRELATED) * keywords
-        own_meaning = meaning.copy()
+        words = _as_cosine(exact)
+        meaning = _as_cosine(keywords)
+        with_label = meaning.copy()
         if self._embedded and reading.vector is not None and reading.word_vectors is not None:
-            rows, vector = [self._rows[place] for place in self._embedded], reading.vector[None]
-            meaning[self._embedded] = vectors.cosines([row.whole or b"" for row in rows], vector)[0]
-            own_meaning[self._embedded] = vectors.cosines([row.body or b"" for row in rows], vector)[0]
+            rows, vector = [self._rows[place] for place in self._embedded], reading.vector
+            meaning[self._embedded] = vectors.cosines([row.body or b"" for row in rows], vector)
+            with_label[self._embedded] = vectors.cosines([row.whole or b"" for row in rows], vector)
             words[:, self._embedded] = vectors.best_word_cosines(
                 [row.words or b"" for row in rows], reading.word_vectors
             )
+        own_words = reading.weights @ words
+        # A reply leans on what it replies to, and a paragraph on those around it.
         with_previous = np.maximum(words, self._shifted(words, 1, 0))
         nearby = np.max([self._shifted(words, step, 0) for step in self._neighbours], axis=0)
-        alone = reading.weights @ words + own_meaning / 2
-        usual = float(np.median(alone))
+        alone: Floats = own_words + meaning / 2
+        usual = float(np.sort(alone)[len(alone) // 2])
         best_in_section = np.full(len(alone), -1, np.float32)
         np.maximum.at(best_in_section, self._sections, alone)
         signals = {
             "meaning": meaning,
-            "own_meaning": own_meaning,
             "keywords": keywords,
-            "words": reading.weights @ words,
-            "words_with_previous": reading.weights @ with_previous,
+            "identifiers": reading.literal_weights @ (exact * (exact > _PART_OF_A_WORD)),
+            "words": reading.weights @ with_previous,
             "words_nearby": reading.weights @ nearby,
             "section": best_in_section[self._sections],
             "answers": (self._shifted(alone, 1, usual) - usual) * self._after_question,
             "follows_up": self._shifted(alone, 2, usual) - usual,
             **self.fixed,
         }
-        return Match(signals, (np.maximum(meaning, own_meaning) + signals["words"] + keywords / 2) / 2)
+        closeness: Floats = (np.maximum(meaning, with_label) + own_words + keywords / 2) / 2
+        return Match(signals, closeness)
 
     def _shifted(self, values: Floats, step: int, missing: float) -> Floats:
         """For each passage, the value of the one `step` places before it in its note."""
@@ -149,8 +149,12 @@ class Pool:
                 late = ordinals - last.toordinal()
                 within = np.maximum(within, dated * (ordinals >= first.toordinal()) * (late <= 0))
                 # What happened is often written down some days later.
-                after = np.maximum(after, dated * (late > 0) * math.e ** (-late.clip(0) / _DAYS_TO_FADE))
+                after = np.maximum(after, dated * (late > 0) * np.exp(-late.clip(0) / _DAYS_TO_FADE))
         return {"date": within, "soon_after": after * (1 - within)}
+
+
+def _as_cosine(share: Floats) -> Floats:
+    return (_UNRELATED + (_SAME - _UNRELATED) * share).astype(np.float32)
 
 
 def _floats(values: Sequence[float]) -> Floats:

@@ -63,7 +63,7 @@ def split(body: str, *, first_line: int = 1) -> list[Chunk]:
                 lead = ""
             chunks.extend(Chunk(line, piece, heading, lead) for line, piece in _pieces(text, block.line))
             if opens_table or (block.kind == "text" and text.rstrip("*_").endswith(":")):
-                lead = text[-_LABEL:]
+                lead = text[:_LABEL] if opens_table else text[-_LABEL:]
         previous = block.kind
     return [*chunks, bare] if bare else chunks
 
@@ -89,9 +89,7 @@ def _blocks(body: str, first_line: int) -> Iterator[_Block]:
             continue
         if block:
             yield block
-        if kind == "row":
-            line = _PADDING.sub(" ", line)
-        block = _Block(kind, number, [line]) if kind != "blank" else None
+        block = _Block(kind, number, [_PADDING.sub(" ", line) if kind == "row" else line]) if kind != "blank" else None
     if block:
         yield block
 

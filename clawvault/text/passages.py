@@ -21,6 +21,7 @@ _MOST_PROPERTY_CHARS = 20_000
 _MOST_TAGS = 20
 # The block id that ends an observation, and the link to its source that ends a promoted one.
 _PROVENANCE = re.compile(r" (?:\^[\w-]+|\(\[\[[^\[\]]*#\^[^\[\]]*\]\]\))$")
+_HIDDEN_IN_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?|\]\]|\]\([^()\s]*\)")
 _ROLE = re.compile(r"(user|assistant|system|tool): ", re.IGNORECASE)
 _ENDS_IN_QUESTION = re.compile(r"[?？]\s*(?:\([^()]*\))?$")
 _TIME_TERMS = frozenset(
@@ -45,6 +46,7 @@ class Passage(NamedTuple):
     asks: bool
     tells_time: bool
     prose_share: float
+    """How much of it is not the brackets and targets of links."""
     label: str
     lead: str
     digest: int
@@ -57,7 +59,10 @@ def passages_of(document: "Document") -> list[Passage]:
         found = chunks.split_lines(document.body)
     else:
         found = chunks.split(document.body, first_line=document.body_line)
-        found = [*_summary(document, is_all=not found), *found]
+        found = [chunk for chunk in found if chunk.text != f"# {document.title}"]
+        # A handoff's properties only repeat its body.
+        if not (found and document.type == "handoff"):
+            found = [*_summary(document, is_all=not found), *found]
     title = "" if is_raw or document.type == "observations" else document.title[:200]
     tags = " ".join(document.tags[:_MOST_TAGS])
     labels: dict[tuple[str, str], tuple[str, str, str]] = {}
@@ -69,7 +74,7 @@ def passages_of(document: "Document") -> list[Passage]:
             label_terms = dict.fromkeys(terms.terms(f"{label} {tags} {chunk.lead}"))
             labels[chunk.heading, chunk.lead] = (steps[-1] if steps else "", label, _joined(label_terms))
         heading, label, joined_label_terms = labels[chunk.heading, chunk.lead]
-        text = _PROVENANCE.sub("", chunk.text)
+        text = _PROVENANCE.sub("", chunk.text) if "^" in chunk.text else chunk.text
         said = statement(text)
         own_terms = dict.fromkeys(terms.terms(said))
         digest = hashlib.blake2b(f"{label}\0{chunk.lead}\0{said}".encode(errors="replace"), digest_size=8)
@@ -83,7 +88,7 @@ def passages_of(document: "Document") -> list[Passage]:
                 label_terms=joined_label_terms,
                 asks=("?" in text or "？" in text) and bool(_ENDS_IN_QUESTION.search(text)),
                 tells_time=not _TIME_TERMS.isdisjoint(own_terms),
-                prose_share=len(terms.prose(said)) / len(said) if "[" in said else 1.0,
+                prose_share=1 - sum(map(len, _HIDDEN_IN_LINK.findall(said))) / len(said) if "[" in said else 1.0,
                 label=label,
                 lead=chunk.lead,
                 digest=int.from_bytes(digest.digest(), signed=True),

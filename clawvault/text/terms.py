@@ -30,7 +30,7 @@ _MARKUP = re.compile(r"[*`\[\]]+|^[\s>#-]+", re.MULTILINE)
 # English forms that no suffix rule reaches. Questions say "did she buy" where notes say "bought".
 _IRREGULAR = {
     form: forms.split()[0]
-    for forms in (
+    for forms in (  # noqa: SIM905
         "become became,begin began begun,break broke broken,bring brought,build built,buy bought,"
         "catch caught,child children,choose chose chosen,come came,draw drew drawn,drink drank,"
         "drive drove driven,eat ate eaten,fall fell fallen,feed fed,feel felt,fight fought,find found,"
