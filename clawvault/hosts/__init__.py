@@ -1,0 +1,1 @@
+"""Hooks for the programs that run agents: OpenClaw and Claude Code."""

@@ -1,0 +1,88 @@
+"""Runs a hook. Whatever happens, it raises nothing, keeps its deadline, and leaves a record for `doctor`."""
+
+import json
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextvars import copy_context
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from clawvault.errors import InvalidInput, LimitExceeded
+from clawvault.health import hooks as journal
+from clawvault.hosts.call import Call, Handler
+from clawvault.hosts.deadlines import NESTED_VARIABLE, seconds_for
+from clawvault.text.redact import redact
+from clawvault.text.slugs import one_line
+from clawvault.vault import Vault
+
+HOSTS = ("openclaw", "claude-code")
+_INPUT_BYTES = 16 << 20
+_ERROR_CHARS = 500
+
+
+def run(host: str, event: str, open_as: Callable[[str | None], Vault], *, may_exit: bool) -> str:
+    """What to print. With `may_exit`, the process ends at the deadline; otherwise its caller stops waiting."""
+    if os.environ.get(NESTED_VARIABLE):
+        return ""
+    started, deadline = time.monotonic(), seconds_for(event)
+    call, answer = Call({}, cache(open_as)), ""
+    too_late = f"It passed its deadline of {deadline:g} s."
+    names = (host, event)
+
+    def give_up() -> None:
+        try:
+            _report(call, names, deadline, [too_late])
+        finally:
+            os._exit(0)  # Safe for the vault, whose every write survives a kill.
+
+    watchdog = threading.Timer(deadline, copy_context().run, [give_up])
+    if may_exit:
+        watchdog.start()
+    os.environ[NESTED_VARIABLE] = "1"
+    try:
+        with call.step():
+            handler = _handler(host, event)
+            if handler is None:
+                names = ("unknown", "hook")
+                raise InvalidInput(f"There is no hook {host!r} {event!r}.", "Run `vault hooks install` again.")
+            call.payload = _payload()
+            result = handler(call)
+            answer = json.dumps(result) if result else ""
+    finally:
+        watchdog.cancel()
+        del os.environ[NESTED_VARIABLE]
+    seconds = time.monotonic() - started
+    _report(call, names, seconds, [*call.errors, *[too_late] * (seconds > deadline)])
+    return answer
+
+
+def _handler(host: str, event: str) -> Handler | None:
+    if host not in HOSTS:
+        return None
+    handlers: dict[str, Handler] = import_module(f"clawvault.hosts.{host.replace('-', '_')}").HANDLERS
+    return handlers.get(event)
+
+
+def _payload() -> dict[str, Any]:
+    data = b"" if sys.stdin.isatty() else sys.stdin.buffer.read(_INPUT_BYTES + 1)
+    if len(data) > _INPUT_BYTES:
+        raise LimitExceeded(f"The event is over the limit of {_INPUT_BYTES >> 20} MB.")
+    try:
+        payload = json.loads(data)
+    except (ValueError, RecursionError):
+        payload = None
+    if not isinstance(payload, dict):
+        raise InvalidInput("Standard input holds no JSON object.", "A host sends the event there.")
+    return payload
+
+
+def _report(call: Call, names: tuple[str, str], seconds: float, errors: list[str]) -> None:
+    error = redact(one_line(" ".join(dict.fromkeys(errors))))[:_ERROR_CHARS]
+    if error:
+        print(f"ClawVault hook {names[1]}: {error}", file=sys.stderr, flush=True)
+    with call.step():  # Without a vault there is nowhere to write.
+        journal.record(call.store.files, *names, seconds, error or None)

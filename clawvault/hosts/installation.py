@@ -1,0 +1,37 @@
+"""How a host stands with ClawVault."""
+
+import os
+import shutil
+from dataclasses import dataclass, field
+
+from clawvault.health.finding import Finding
+from clawvault.model import MARKER_FILE
+
+
+@dataclass
+class Installation:
+    host: str
+    installed: bool = False
+    vault: str | None = None
+    findings: list[Finding] = field(default_factory=list)
+
+    def note(self, message: str) -> None:
+        self.findings.append(Finding(self.host, "info", message))
+
+    def warn(self, message: str, fix: str) -> None:
+        self.findings.append(Finding(self.host, "warning", message, fix))
+
+    def fail(self, message: str, fix: str) -> None:
+        self.findings.append(Finding(self.host, "error", message, fix))
+
+    def check_target(self, program: str) -> None:
+        """Whether what the hooks call is still there."""
+        again = f"Run `vault hooks install {self.host}` again, in the vault."
+        if not shutil.which(program):
+            self.fail(f"The hooks call {program}, which cannot be found.", again)
+        elif not shutil.which("vault"):
+            self.warn(
+                "The skill tells the agent to run `vault`, which is not on the PATH.", "Add its folder to the PATH."
+            )
+        if self.vault and not os.path.isfile(os.path.join(os.path.expanduser(self.vault), MARKER_FILE)):
+            self.fail(f"The hooks use {self.vault}, which is not a vault.", again)

@@ -1,0 +1,12 @@
+"""How another program starts this installation of ClawVault."""
+
+import shutil
+import sys
+import sysconfig
+
+
+def command() -> list[str]:
+    """By its full path, since a host's PATH is seldom the user's."""
+    script = shutil.which("vault", path=sysconfig.get_path("scripts"))
+    # -P keeps Python from importing code that lies in the host's working folder.
+    return [script] if script else [sys.executable, "-P", "-m", "clawvault"]

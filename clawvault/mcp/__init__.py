@@ -1,0 +1,1 @@
+"""The MCP server: the vault as tools for any agent."""

@@ -1,0 +1,13 @@
+"""Settings of the hooks in OpenClaw and Claude Code."""
+
+from clawvault.settings import Setting, boolean, integer, words
+
+# Claude Code passes on 10,000 characters of a hook's output.
+PROMPT_BUDGET = Setting("hooks.budget", 600, integer(150, 2400), "The most tokens that a hook adds to a prompt.")
+REPEAT = Setting("hooks.repeat", False, boolean, "Whether a prompt gets a passage that the session was given before.")
+GROUP_CHATS = Setting(
+    "hooks.groupChats", False, boolean, "Whether OpenClaw's group chats read from and add to memory.", scope="user"
+)
+AGENTS: Setting[tuple[str, ...]] = Setting(
+    "hooks.agents", (), words, "The OpenClaw agents that read from and add to memory; all when empty.", scope="user"
+)

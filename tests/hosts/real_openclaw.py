@@ -1,0 +1,150 @@
+"""The real OpenClaw in a scratch home: on loopback, with everything that would call out turned off."""
+
+import json
+import os
+import socket
+import subprocess
+import sysconfig
+import time
+import urllib.request
+
+from clawvault.config import user_cache_folder
+
+PATIENCE_SECONDS = 180
+SCRIPTS = sysconfig.get_path("scripts")
+TOKEN = "scratch-gateway-token"
+
+
+def wait_for(condition, what):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not (found := condition()):
+        assert time.monotonic() < deadline, f"Gave up waiting for {what}."
+        time.sleep(0.2)
+    return found
+
+
+class OpenClaw:
+    def __init__(self, installation, home, model):
+        self.model = model
+        self.state = home / ".openclaw"
+        self.workspace = self.state / "workspace"
+        self.workspace.mkdir(parents=True)
+        self.log = home / "gateway.log"
+        self.program = installation / "node_modules/.bin/openclaw"
+        assert self.program.exists(), "Run .ci/parts/openclaw.sh first."
+        self.process = None
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.port = free.getsockname()[1]
+        self.env = {
+            "HOME": str(home),
+            "TMPDIR": str(home),
+            "PATH": os.pathsep.join(map(str, [self.program.parent, installation / "node/bin", SCRIPTS, os.defpath])),
+            "CLAWVAULT_CONFIG_DIR": str(home / "clawvault"),
+            "CLAWVAULT_CACHE_DIR": str(user_cache_folder()),
+            "CLAWVAULT_NO_DAEMON": "1",
+            "OPENCLAW_STATE_DIR": str(self.state),
+            "OPENCLAW_DISABLE_BONJOUR": "1",
+            "OPENCLAW_EXEC_SHELL_SNAPSHOT": "0",
+            "OPENCLAW_NO_AUTO_UPDATE": "1",
+            "OPENCLAW_NO_RESPAWN": "1",
+            "OPENCLAW_SKIP_CHANNELS": "1",
+            "DO_NOT_TRACK": "1",
+            "NODE_COMPILE_CACHE": str(installation / "compile-cache"),
+        }
+        (self.state / "openclaw.json").write_text(json.dumps(self._settings(home)))
+
+    def _settings(self, home):
+        model = {"id": "recorder", "name": "Recorder", "contextWindow": 200_000, "maxTokens": 1000}
+        provider = {"baseUrl": f"{self.model.url}/v1", "apiKey": "none", "api": "openai-completions", "models": [model]}
+        return {
+            "gateway": {
+                "mode": "local",
+                "bind": "loopback",
+                "port": self.port,
+                "auth": {"mode": "token", "token": TOKEN},
+                "controlUi": {"enabled": False},
+                "http": {"endpoints": {"chatCompletions": {"enabled": True}}},
+            },
+            "update": {"checkOnStart": False},
+            "telemetry": {"enabled": False},
+            "discovery": {"mdns": {"mode": "off"}},
+            "cron": {"enabled": False},
+            "browser": {"enabled": False},
+            "logging": {"file": str(home / "openclaw.log")},
+            "models": {"mode": "replace", "catalogRefresh": {"enabled": False}, "providers": {"local": provider}},
+            "agents": {
+                "defaults": {
+                    "model": {"primary": "local/recorder"},
+                    "workspace": str(self.workspace),
+                    "skipBootstrap": True,
+                    "heartbeat": {"every": "0m"},
+                }
+            },
+            # None of OpenClaw's own plugins: some look for services on this machine or the network.
+            "plugins": {"allow": ["clawvault"], "slots": {"memory": "none"}},
+        }
+
+    def run(self, *arguments, program="openclaw", code=0):
+        done = subprocess.run(
+            [program, *map(str, arguments)],
+            env=self.env,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=PATIENCE_SECONDS,
+            check=False,
+        )
+        assert done.returncode == code, done.stdout + done.stderr
+        return done.stdout
+
+    def start(self):
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(
+                [self.program, "gateway", "run"],
+                env=self.env,
+                cwd=self.state,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+        wait_for(self._ready, "the gateway")
+
+    def _ready(self):
+        assert self.process.poll() is None, self.log.read_text()
+        try:
+            return self._http("/readyz")
+        except OSError:
+            return False
+
+    def stop(self):
+        if self.process and self.process.poll() is None:
+            self.process.terminate()
+            try:
+                self.process.wait(PATIENCE_SECONDS)
+            finally:
+                self.kill()
+
+    def kill(self):
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+
+    def ask(self, prompt, session="agent:main:main"):
+        """Takes one turn, and gives all the text of the request that the model got for it."""
+        body = {"model": "openclaw", "messages": [{"role": "user", "content": prompt}]}
+        self._http("/v1/chat/completions", body, {"x-openclaw-session-key": session})
+        return wait_for(lambda: self.model.request_with(prompt), "the model's request")
+
+    def command(self, text, session="agent:main:main"):
+        """Sends a slash command, such as /new."""
+        self.run("agent", "--session-key", session, "--message", text)
+
+    def _http(self, path, body=None, headers=()):
+        request = urllib.request.Request(
+            f"http://127.0.0.1:{self.port}{path}",
+            data=body and json.dumps(body).encode(),
+            headers={"Authorization": f"Bearer {TOKEN}", "Content-Type": "application/json", **dict(headers)},
+        )
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with direct.open(request, timeout=PATIENCE_SECONDS) as response:
+            return response.read()

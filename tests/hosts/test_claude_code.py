@@ -1,0 +1,174 @@
+import json
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from clawvault import Vault
+from clawvault.text import tokens
+from tests.hosts.real_openclaw import wait_for
+from tests.providers.fake_llm import FakeLLM
+
+QUESTION = "Which database do we use for orders?"
+ALERT = "ended without sleep"
+
+
+def test_case_27_a_stored_decision_reaches_the_model_once_and_marked(claude, decision):
+    session = claude()
+    given = session.prompt(QUESTION)
+    assert given.count(decision) == 1
+    assert given.startswith("<clawvault-memory>") and given.endswith("</clawvault-memory>")
+    assert "decisions/use-postgres-for-the-orders-database.md:" in given
+    assert session.prompt(QUESTION) == ""
+    assert decision in claude("two").prompt(QUESTION)
+
+
+def test_small_talk_gets_nothing(claude, decision):
+    assert claude().prompt("thanks!") == ""
+
+
+def test_a_passage_is_given_again_once_edited_or_after_compaction_but_not_on_resuming(claude, vault, decision):
+    session = claude()
+    session.event("SessionStart", source="startup")
+    session.prompt(QUESTION)
+    vault.notes.patch("decisions/use-postgres-for-the-orders-database", replace="Two", replacement="Three")
+    assert "Three shops" in session.prompt(QUESTION)
+    session.event("SessionEnd", reason="prompt_input_exit")
+    session.event("SessionStart", source="resume")
+    assert "Three shops" not in session.prompt(QUESTION)
+    session.event("PreCompact", trigger="auto")
+    assert "Three shops" in session.prompt(QUESTION)
+
+
+def test_a_rule_comes_by_its_trigger_and_only_once(claude, write):
+    write(
+        "rules/ovens.md", "---\ntriggers: [deploy]\n---\n# Quiet mornings\n\nNever release before the ovens are off.\n"
+    )
+    session = claude()
+    assert "Never release before the ovens" in session.prompt("deploy it")
+    assert "Never release before the ovens" not in session.prompt("deploy the release once the ovens are off")
+
+
+@pytest.mark.parametrize("budget", [150, 600])
+def test_a_prompt_keeps_to_its_budget(claude, vault, write, budget):
+    for number in range(40):
+        write(f"decisions/flour-{number}.md", f"Flour order {number} goes to mill {number * 7}. " + "It is rye. " * 9)
+    vault.settings.set("hooks.budget", budget)
+    assert budget / 2 < tokens.estimate(claude().prompt("Where does the flour order go, to which mill?")) <= budget
+
+
+def test_a_huge_prompt_is_still_answered(claude, decision):
+    assert decision in claude().event("UserPromptSubmit", prompt="\n" * 5 + "." * 300_000 + f" \ud83d {QUESTION}")
+
+
+def test_the_start_gives_the_briefing_and_points_the_agents_commands_at_the_vault(claude, vault, monkeypatch, tmp_path):
+    vault.sleep("Priced the rye loaves")
+    monkeypatch.setenv("CLAUDE_ENV_FILE", str(tmp_path / "variables"))
+    briefing = claude().event("SessionStart", source="startup")
+    assert "Priced the rye loaves" in briefing and briefing.startswith("<clawvault-memory>")
+    assert str(vault.root) in (tmp_path / "variables").read_text()
+
+
+@pytest.mark.parametrize("event", ["PreCompact", "SessionEnd"])
+def test_compaction_and_the_end_leave_a_checkpoint_and_observations(claude, vault, observed, event):
+    session = claude()
+    session.event("SessionStart", source="startup")
+    session.prompt("We decided to close orders at 4 pm.")
+    session.prompt("Now move the cut-off, with the key sk-ant-api03-" + "aB3x" * 12)
+    assert session.event(event) == ""
+    assert "close orders at 4 pm" in observed()
+    working_on = vault.sessions.checkpoints()[0].working_on
+    assert working_on.startswith("Now move the cut-off") and "aB3x" not in working_on
+    assert ALERT not in claude("two").event("SessionStart", source="startup")
+
+
+def test_a_session_in_which_nothing_was_said_leaves_nothing(claude, vault):
+    session = claude()
+    session.event("SessionStart", source="startup")
+    session.event("SessionEnd", reason="other")
+    assert vault.sessions.checkpoints() == [] and vault.sessions.recover() == []
+
+
+def test_a_killed_session_is_reported_once_and_observed_and_a_living_one_is_not(claude, observed):
+    first = claude()
+    first.event("SessionStart", source="startup")
+    first.prompt("We decided to close orders at 4 pm.")
+    assert ALERT not in claude("beside").event("SessionStart", source="startup")
+    assert observed() == ""
+    first.host.kill()
+    briefing = claude("next").event("SessionStart", source="startup")
+    assert ALERT in briefing and "Working on: We decided to close orders at 4 pm." in briefing
+    assert "close orders at 4 pm" in observed()
+    assert ALERT not in claude("later").event("SessionStart", source="startup")
+
+
+def test_the_agents_own_checkpoint_outlasts_ours(claude, vault):
+    session = claude()
+    session.event("SessionStart", source="startup")
+    vault.checkpoint("Moving the menu to the new site", blocked="No photos yet")
+    session.prompt("go on")
+    session.event("PreCompact", trigger="auto")
+    session.host.kill()
+    briefing = claude("next").event("SessionStart", source="startup")
+    assert "Working on: Moving the menu to the new site" in briefing and "Blocked: No photos yet" in briefing
+    assert briefing.count("Last prompt: go on") == 1
+
+
+def test_reflection_runs_at_a_start_after_missed_weeks(claude, vault, tmp_path):
+    (tmp_path / "old.txt").write_text("User: We decided to close orders at 4 pm.\n")
+    with Vault(vault.root, now=lambda: datetime.now(UTC) - timedelta(days=20)) as earlier:
+        earlier.ledger.reflect()
+        earlier.ledger.observe(tmp_path / "old.txt")
+    claude().event("SessionStart", source="startup")
+    assert any("4 pm" in file.read_text("utf-8") for file in vault.root.glob("ledger/reflections/**/*.md"))
+    assert vault.ledger.reflect_if_due() is None
+
+
+def test_case_24_what_the_hooks_gave_is_not_learned_again(claude, vault, observed):
+    first = claude()
+    first.prompt("I prefer tea to coffee.")
+    first.event("SessionEnd", reason="other")
+    before = observed()
+    assert before.count("tea") == 1
+    for number in range(5):
+        session = claude(f"round-{number}")
+        briefing, given = session.event("SessionStart"), session.event("UserPromptSubmit", prompt="Tea or coffee?")
+        assert "prefer tea" in given
+        session.said(f"{briefing}\n{given}\nTea or coffee?")
+        session.event("SessionEnd", reason="other")
+    assert observed() == before
+    assert (vault.root / "MEMORY.md").read_text("utf-8").count("prefer tea") <= 1
+
+
+def test_case_26_a_stop_hook_says_nothing_while_a_handoff_lists_work(claude, vault):
+    vault.sleep("Priced the loaves", next_steps=["Price the cakes"])
+    assert claude().event("Stop", stop_hook_active=False) == ""
+
+
+def test_case_26_a_hook_that_a_hook_started_does_nothing(claude, vault, decision, monkeypatch):
+    monkeypatch.setenv("CLAWVAULT_IN_HOOK", "1")
+    session = claude()
+    assert session.event("SessionStart") == session.prompt(QUESTION) == session.event("SessionEnd") == ""
+    assert not (vault.root / ".clawvault/local/hooks").exists() and vault.sessions.checkpoints() == []
+
+
+def test_case_26_a_language_model_that_is_an_agent_with_our_hooks_is_asked_once(claude, vault, observed, monkeypatch):
+    """The model's own session holds our request and its reply. Observing that would ask it again, without end."""
+    found = {"turn": 1, "type": "decision", "content": "Close orders at 4 pm.", "confidence": 1, "importance": 0.9}
+    reply, record = json.dumps({"observations": [found]}), vault.root / ".clawvault/local/hooks/claude-code.distil.json"
+    with FakeLLM(reply) as llm:
+        for name, value in llm.env.items():
+            monkeypatch.setenv(name, value)
+        session = claude()
+        session.prompt("We decided to close orders at 4 pm.")
+        session.event("SessionEnd", reason="other")
+        wait_for(record.exists, "the worker")
+        assert "Close orders at 4 pm." in observed()
+        asked = len(llm.requests)
+
+        child = claude("child")
+        monkeypatch.setattr("subprocess.Popen", lambda *_, **__: pytest.fail("A second worker was started."))
+        child.event("SessionStart", source="startup")
+        assert child.prompt(llm.requests[0].body["messages"][-1]["content"]) == ""
+        child.said(reply, role="assistant")
+        child.event("SessionEnd", reason="other")
+        assert len(llm.requests) == asked

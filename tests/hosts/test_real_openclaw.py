@@ -1,0 +1,84 @@
+"""The real OpenClaw, with a model on loopback that records its requests. Each start takes long, so tests are few."""
+
+import json
+
+import pytest
+
+from clawvault import bundled
+from tests.hosts.model_server import ModelServer
+from tests.hosts.real_openclaw import OpenClaw, wait_for
+
+pytestmark = [pytest.mark.external, pytest.mark.timeout(1500)]
+
+ALERT = "ended without sleep"
+SOUL = "Speak like a baker at four in the morning."
+
+
+@pytest.fixture
+def openclaw(parts, tmp_path_factory):
+    with ModelServer() as model:
+        installed = OpenClaw(parts / "openclaw", tmp_path_factory.mktemp("oc"), model)
+        try:
+            yield installed
+        finally:
+            installed.stop()
+
+
+def beside_the_prompt(request, prompt):
+    """What was added to the prompt itself, and not to the system prompt."""
+    return request[: request.index(prompt)].rpartition("\nuser\n")[2]
+
+
+def test_the_plugin_from_install_to_uninstall(openclaw, vault, decision, observed):
+    def run(*arguments, code=0):
+        return openclaw.run(*arguments, "--vault", vault.root, program="vault", code=code)
+
+    (openclaw.workspace / "SOUL.md").write_text(f"## Voice\n\n{SOUL}\n")
+    vault.workspace.import_files(openclaw.workspace)
+    assert SOUL not in (openclaw.workspace / "SOUL.md").read_text()
+
+    # The consent is the user's to give.
+    run("hooks", "install", "openclaw", code=1)
+    assert not (openclaw.state / "extensions").exists()
+    run("hooks", "install", "openclaw", "--yes")
+    openclaw.start()
+
+    # Case 27: a stored decision is in the model's request. So are the resolved soul, the briefing and the skill.
+    prompt = "Which database do we use for orders?"
+    request = openclaw.ask(prompt)
+    assert decision in beside_the_prompt(request, prompt)
+    assert SOUL in request and "<!-- GRAPH:" not in request
+    assert "# Wake" in request and "skills/clawvault/SKILL.md" in request and ALERT not in request
+    prompt = "Remind me of the orders database?"
+    assert decision not in beside_the_prompt(openclaw.ask(prompt), prompt)
+
+    in_a_group = openclaw.ask("Which database holds the orders?", "agent:main:telegram:group:42")
+    assert SOUL in in_a_group and decision not in in_a_group and "# Wake" not in in_a_group
+
+    openclaw.ask("We decided to close orders at 4 pm.")
+    openclaw.command("/new")
+    wait_for(lambda: "close orders at 4 pm" in observed(), "the observation")
+    assert vault.sessions.checkpoints()[0].working_on == "We decided to close orders at 4 pm."
+    assert "Postgres" not in observed(), "Case 24: what was recalled is not learned again."
+
+    assert ALERT not in openclaw.ask("Move the menu to the new site.")
+    openclaw.kill()
+    openclaw.start()
+    request = openclaw.ask("Where were we?")
+    assert ALERT in request and "Working on: Move the menu to the new site." in request
+
+    openclaw.stop()
+    assert vault.sessions.recover() == []
+    assert [each.message for each in vault.doctor() if each.check == "hooks" and "failed" in each.message] == []
+    assert json.loads(run("compat", "--strict", "--json"))["errors"] == 0
+    run("hooks", "uninstall", "openclaw", "--yes")
+    assert not (openclaw.state / "extensions/clawvault").exists()
+
+
+def test_the_hook_pack_through_openclaws_own_commands(openclaw, vault, decision):
+    openclaw.env["CLAWVAULT_PATH"] = str(vault.root)
+    openclaw.run("hooks", "install", bundled.folder("hooks"), "--force")
+    openclaw.run("hooks", "enable", "clawvault")
+    openclaw.start()
+    request = openclaw.ask("Good morning.")
+    assert "# Wake" in request and decision in request

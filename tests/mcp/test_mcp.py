@@ -1,0 +1,177 @@
+"""The SDK's own client drives the server: over stdio as a process of its own, and for the details in this one."""
+
+import asyncio
+import json
+import os
+import re
+import shlex
+import tomllib
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from clawvault.mcp.server import build
+from clawvault.text import tokens
+
+READING = {"wake", "context", "search", "get", "tasks"}
+
+
+class Session:
+    def __init__(self, client):
+        self.client = client
+
+    async def __call__(self, tool, *, fails=False, **arguments):
+        result = await self.client.call_tool(tool, arguments)
+        [content] = result.content
+        assert result.is_error == fails, content.text
+        return content.text
+
+    async def hints(self):
+        return {tool.name: tool.annotations for tool in (await self.client.list_tools()).tools}
+
+
+@pytest.fixture
+def connected(vault):
+    """Runs the decorated coroutine with a session."""
+
+    def run(scenario, server=None):
+        async def main():
+            async with Client(server or build(vault, read_only=False)) as client:
+                await scenario(Session(client))
+
+        asyncio.run(main())
+
+    return run
+
+
+def as_configured(cli, *options):
+    server = cli("mcp", "--config", "claude-desktop", *options).json["mcpServers"]["clawvault"]
+    return StdioServerParameters(**server, env={**os.environ, "CLAWVAULT_PATH": ""})
+
+
+def notes(vault):
+    visible = (file for file in vault.root.rglob("*") if file.is_file() and "cache" not in file.parts)
+    return {file: file.read_bytes() for file in visible}
+
+
+def test_a_day_over_stdio_with_the_printed_configuration(cli, connected, write):
+    async def day(call):
+        assert "Nothing yet" in await call("wake")
+        await call("remember", type="decision", title="Use Postgres for orders", content="Two shops write at once.")
+        recalled = await call("context", task="Which database holds the orders?")
+        assert "Two shops write at once." in recalled and recalled.startswith("<clawvault-memory>")
+        cited = re.search(r"decisions/\S+", recalled)[0]
+        assert "memoryType: decision" in await call("get", id=cited)
+        write("people/noor.md", "Noor keeps the sourdough starter.")
+        assert "people/noor.md" in await call("search", query="sourdough")
+        assert await call("checkpoint", working_on="Pricing the cakes") == "Saved."
+        assert "handoffs/" in await call("sleep", summary="Priced the loaves", next_steps=["Price the cakes"])
+        briefing = await call("wake")
+        assert "Next: Price the cakes" in briefing and "ended without sleep" not in briefing
+
+    connected(day, as_configured(cli))
+
+
+def test_read_only_offers_only_reading_and_changes_no_file(cli, connected, vault, decision_id):
+    async def look(call):
+        hints = await call.hints()
+        assert set(hints) == READING and all(each.read_only_hint for each in hints.values())
+        assert "Use Postgres" in await call("wake")
+        await call("forget", id=decision_id, fails=True)
+
+    before = notes(vault)
+    connected(look, as_configured(cli, "--read-only"))
+    assert notes(vault) == before
+
+
+@pytest.fixture
+def decision_id(vault):
+    return vault.remember("decision", "Use Postgres for orders", "Two shops write at once.").note.id
+
+
+def test_hints_and_the_cost_of_the_list(connected):
+    @connected
+    async def _(call):
+        hints = await call.hints()
+        assert {name for name, each in hints.items() if each.read_only_hint} == READING - {"wake"}
+        assert {name for name, each in hints.items() if each.destructive_hint} == {"forget", "save_task"}
+        tools = (await call.client.list_tools()).tools
+        assert all(tool.description for tool in tools)
+        assert tokens.estimate(json.dumps([[tool.description, tool.input_schema] for tool in tools])) < 2200
+
+
+def test_superseding_and_forgetting(connected, vault, decision_id):
+    @connected
+    async def _(call):
+        memory = {"type": "decision", "title": "Use MariaDB for orders", "supersedes": decision_id}
+        assert f"It supersedes {decision_id}" in await call("remember", **memory)
+        assert "Already stored" in await call("remember", **memory)
+        assert "Two shops" not in await call("context", task="Which database holds the orders?")
+        await call("forget", id="Use MariaDB for orders")
+
+    assert [item.path for item in vault.notes.forgotten()] == ["decisions/use-mariadb-for-orders.md"]
+
+
+def test_tasks(connected, vault):
+    @connected
+    async def _(call):
+        await call("save_task", title="Take photos", priority="high", owner="noor")
+        assert "waits for take-photos" in await call("save_task", title="Publish the menu", blocked_by="Take photos")
+        ready = await call("tasks", show="ready")
+        assert "tasks/take-photos: Take photos (open, high, @noor)" in ready and "Publish" not in ready
+        assert (await call("tasks", limit=1)).endswith("There are more.")
+        assert "Unblocked tasks/publish-the-menu" in await call("save_task", task="tasks/take-photos", status="done")
+        assert "needs a title" in await call("save_task", fails=True)
+
+    assert [task.slug for task in vault.tasks.ready()] == ["publish-the-menu"]
+
+
+def test_a_long_note_comes_whole_in_parts_within_the_budget(connected, write):
+    text = "".join(f"Line {number}: 黑麦面包 and rye.\n" for number in range(150))
+    write("facts/long.md", text)
+
+    @connected
+    async def _(call):
+        start, read = 0, ""
+        while start is not None:
+            part = await call("get", id="facts/long", start=start, budget=400)
+            assert tokens.estimate(part) <= 400
+            read += part.partition("facts/long.md\n")[2].partition("</clawvault-memory>")[0]
+            start = int(more[1]) if (more := re.search(r"start=(\d+)", part)) else None
+        assert "".join(read.split()) == "".join(text.split())
+        assert tokens.estimate(await call("context", task="rye line", budget=100)) <= 100
+
+
+def test_a_mistake_gets_its_cause_and_the_server_goes_on(connected, vault):
+    (vault.root.parent / "outside.md").write_text("Not in the vault.")
+
+    @connected
+    async def _(call):
+        assert "There is no note" in await call("get", id="nothing", fails=True)
+        assert "not a path inside the vault" in await call("get", id="../outside.md", fails=True)
+        assert "decision" in await call("remember", type="rumour", title="x", fails=True)
+        assert "someday maybe" in await call("remember", type="fact", title="x", expires="someday maybe", fails=True)
+        assert "Stored" in await call("remember", type="fact", title="123", content='{"a": [1]}')
+
+
+def test_calls_made_at_once_all_land(connected, vault):
+    @connected
+    async def _(call):
+        await asyncio.gather(*(call("save_task", title=f"Batch {number}") for number in range(10)))
+
+    assert len(vault.tasks.list()) == 10
+
+
+def test_each_clients_configuration_starts_the_same_command(cli, vault):
+    def printed(client):
+        return cli("mcp", "--config", client, "--agent", "o'brien").out
+
+    servers = [
+        *(json.loads(printed(client))["mcpServers"]["clawvault"] for client in ("claude-desktop", "cursor", "gemini")),
+        json.loads(printed("vscode"))["servers"]["clawvault"],
+        tomllib.loads(printed("codex"))["mcp_servers"]["clawvault"],
+        json.loads(shlex.split(printed("openclaw"))[-1]),
+    ]
+    command = shlex.split(printed("claude-code").partition(" -- ")[2])
+    assert command[-5:] == ["mcp", "--vault", str(vault.root), "--agent", "o'brien"]
+    assert all([server["command"], *server["args"]] == command for server in servers)
