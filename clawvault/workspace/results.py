@@ -1,0 +1,42 @@
+"""What the workspace, skill and mirror operations report."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Resolved:
+    """What stands in for a directive."""
+
+    text: str
+    warning: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    action: str
+    """`created`, `updated`, `removed`, `backed up` or `wrote`."""
+    path: str
+    """A note's path in the vault, or the full path of a file outside it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Changes:
+    """What was done, or with `dry_run` what would be."""
+
+    changes: list[Change] = field(default_factory=list)
+    conflicts: list[str] = field(default_factory=list)
+    """What was changed on both sides, and so left as it is on both."""
+    warnings: list[str] = field(default_factory=list)
+
+    def _add(self, action: str, path: object) -> None:
+        self.changes.append(Change(action, str(path)))
+
+
+@dataclass(frozen=True, slots=True)
+class Verification:
+    workspace: str
+    nodes: dict[str, int]
+    """How many there are of each label."""
+    tokens: dict[str, int]
+    """What each file costs in a prompt, once it is resolved."""
+    problems: list[str]
