@@ -26,7 +26,14 @@ def forward(arguments: list[str]) -> int | None:
     is_hook = words[:2] == ["hooks", "run"]
     if not (is_hook or (words and words[0] in _FORWARDED)) or any(map(_needs_this_process, words)):
         return None
-    deadline = time.monotonic() + _hook_seconds(words) if is_hook else None
+    deadline = None
+    if is_hook:
+        from clawvault.hosts import deadlines
+
+        # `distil` asks a language model, which takes minutes.
+        if "distil" in words or os.environ.get(deadlines.NESTED_VARIABLE) or os.isatty(0):
+            return None
+        deadline = time.monotonic() + min(map(deadlines.seconds_for, words))
     channel = None
     try:
         root = _guess_vault(arguments)
@@ -34,21 +41,18 @@ def forward(arguments: list[str]) -> int | None:
             return None
         address = wire.address_of(root)
         # Read first, so that a slow writer holds up no one else.
-        given = _take_input() if is_hook or "--stdin" in words else None
+        given = _take_input(deadline) if is_hook or "--stdin" in words else None
         if given is not None and len(given) > _MOST_INPUT_BYTES:
             return None
         request = _describe_call(arguments, given)
         channel = _reach(root, address)
         return None if channel is None else _ask(channel, request, deadline)
     except OSError:
-        return None
+        # A hook never holds up its host. What the resident process has begun, it finishes without us.
+        return 0 if deadline is not None and time.monotonic() >= deadline else None
     finally:
         if channel is not None:
             channel.close()
-
-
-def _hook_seconds(words: list[str]) -> float:
-    return 20.0
 
 
 def _needs_this_process(word: str) -> bool:
@@ -72,11 +76,23 @@ def _guess_vault(arguments: list[str]) -> str | None:
     return folder
 
 
-def _take_input() -> bytes:
+def _take_input(deadline: float | None) -> bytes:
     """Standard input, which stays readable in case the command runs here after all."""
-    given = sys.stdin.buffer.read(_MOST_INPUT_BYTES + 1)
+    from select import select
+
+    given = bytearray()
+    while len(given) <= _MOST_INPUT_BYTES:
+        if not select([sys.stdin], [], [], _seconds_until(deadline))[0]:
+            raise TimeoutError
+        if not (more := os.read(sys.stdin.fileno(), 1 << 16)):
+            break
+        given += more
     sys.stdin = io.TextIOWrapper(io.BytesIO(given), encoding="utf-8")
-    return given
+    return bytes(given)
+
+
+def _seconds_until(deadline: float | None) -> float | None:
+    return None if deadline is None else max(deadline - time.monotonic(), 0.001)
 
 
 def _describe_call(arguments: list[str], given: bytes | None) -> list[bytes]:
@@ -122,10 +138,7 @@ def _reach(root: str, address: str) -> wire.Channel | None:
 def _ask(channel: wire.Channel, request: list[bytes], deadline: float | None) -> int | None:
     channel.send(wire.RUN, *request, seconds=_SECONDS_TO_BE_FREE)
     while True:
-        try:
-            kind, fields = channel.receive(None if deadline is None else max(deadline - time.monotonic(), 0.001))
-        except TimeoutError:
-            return 0  # A hook never holds up its host. The work goes on without us.
+        kind, fields = channel.receive(_seconds_until(deadline))
         if kind == wire.STDERR:
             _write(2, fields[0])
         elif kind == wire.DONE:

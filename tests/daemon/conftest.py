@@ -31,6 +31,7 @@ def call(vault, runtime, monkeypatch):
             capture_output=True,
             env={**os.environ, **(env or {})},
             timeout=120,
+            check=False,
             **options,
         )
         return done.returncode, done.stdout.decode(), done.stderr.decode()

@@ -22,7 +22,7 @@ def contents(store):
 @pytest.mark.parametrize("python", [sys.executable, shutil.which("false"), "no-such-python"])
 def test_children_give_the_same_index_and_are_not_needed(store, write, monkeypatch, python):
     for number in range(30):
-        write(f"facts/n{number}.md", f"---\ntags: [t{number}]\n---\nÜber [[n{29 - number}]].\n\nTide {number}.\n")
+        write(f"facts/n{number}.md", f"---\ntags: [t{number}]\n---\nÜber [[n{29 - number}]].\n\nFlour {number}.\n")
     write("broken.md", b"\xff\xfe")
     write("map.png", b"")
     expected = contents(store)

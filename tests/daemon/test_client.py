@@ -1,6 +1,5 @@
 """The client's decisions, against a stand-in that plays each fault."""
 
-import io
 import os
 import socket
 import stat
@@ -15,16 +14,17 @@ from clawvault import __version__, wire
 from clawvault.cli import client
 from clawvault.daemon.caller import Call, Declined, standing_in
 from clawvault.daemon.warm import WarmVault
+from clawvault.hosts import deadlines
 from clawvault.model import MARKER_FILE
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no resident process")
 
 
 @pytest.fixture
-def stand_in(vault, runtime, monkeypatch):
+def stand_in(vault, runtime, monkeypatch, tmp_path):
     """Listens where the resident process would, takes one call, and gives it to `answer`."""
     monkeypatch.setenv("CLAWVAULT_PATH", str(vault.root))
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b'{"prompt": "hi"}')))
+    (tmp_path / "input").write_text('{"prompt": "hi"}')
     listener = socket.socket(socket.AF_UNIX)
     listener.bind(wire.address_of(str(vault.root)))
     listener.listen()
@@ -36,15 +36,24 @@ def stand_in(vault, runtime, monkeypatch):
             channel.receive()
             answer(connection)
 
-    with listener:
+    with listener, open(tmp_path / "input") as given_input:
+        monkeypatch.setattr(sys, "stdin", given_input)
         yield lambda answer: threading.Thread(target=serve, args=[answer], daemon=True).start()
 
 
 def test_a_hook_gives_up_quietly_at_its_deadline(stand_in, monkeypatch, capfd):
-    monkeypatch.setattr(client, "_hook_seconds", lambda words: 0.2)
+    monkeypatch.setattr(deadlines, "seconds_for", lambda event: 0.2)
     stand_in(lambda connection: connection.recv(1))
     assert client.forward(["hooks", "run", "claude-code", "UserPromptSubmit"]) == 0
     assert capfd.readouterr() == ("", "")
+
+
+def test_a_hook_gives_up_on_input_that_never_ends(stand_in, monkeypatch):
+    monkeypatch.setattr(deadlines, "seconds_for", lambda event: 0.2)
+    reading, writing = os.pipe()
+    with open(reading) as given_input, open(writing, "w"):
+        monkeypatch.setattr(sys, "stdin", given_input)
+        assert client.forward(["hooks", "run", "claude-code", "UserPromptSubmit"]) == 0
 
 
 def test_half_an_answer_prints_nothing_and_keeps_the_input(stand_in, capfd):
@@ -55,11 +64,11 @@ def test_half_an_answer_prints_nothing_and_keeps_the_input(stand_in, capfd):
 
 
 @pytest.mark.parametrize(
-    "arguments", [[], ["sleep", "done"], ["context", "--help"], ["inject", "x", "--enable-llm"], ["wake", "-v", "/"]]
+    "arguments", ["", "sleep done", "context --help", "inject x --enable-llm", "wake -v /", "hooks run openclaw distil"]
 )
 def test_other_calls_start_nothing(vault, runtime, monkeypatch, arguments):
     monkeypatch.setenv("CLAWVAULT_PATH", str(vault.root))
-    assert client.forward(arguments) is None
+    assert client.forward(arguments.split()) is None
     assert os.listdir(runtime) == []
 
 

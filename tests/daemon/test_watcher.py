@@ -38,9 +38,9 @@ def on_disk(root):
 @on_linux
 def test_names_only_what_changed(watcher, write):
     assert watcher.problem is None
-    write("facts/tide.md", "High at six.")
+    write("facts/flour.md", "Comes at six.")
     write(".obsidian/workspace.json", "{}")
-    assert watcher.changes() == {"facts/tide.md"}
+    assert watcher.changes() == {"facts/flour.md"}
     assert watcher.changes() == set()
 
 
@@ -53,7 +53,7 @@ def test_sees_a_write_to_a_file_that_is_still_open(watcher, store):
 
 
 def test_follows_a_folder_that_moves_out_and_back(watcher, store, write, tmp_path):
-    write("trips/2027/oslo.md", "Ferry.")
+    write("trips/2027/oslo.md", "Coach.")
     assert "trips/2027/oslo.md" in indexed(store)
     (store.root / "trips").rename(tmp_path / "outside")
     assert indexed(store) == on_disk(store.root)
