@@ -1,4 +1,4 @@
-"""Child processes that read entries on other cores, for a first index or a large import.
+"""Reading entries: in this process, or for a first index or a large import, in a child process on each core.
 
 `multiprocessing` will not do: it runs the main script of whoever uses our API again, or forks beside their threads.
 A child ends when its input does, so none outlives its parent.
@@ -27,7 +27,7 @@ _MOST_CHILDREN = 4
 
 
 @contextmanager
-def side_by_side(files: Files) -> Iterator[Reader]:
+def reading(files: Files, *, on_every_core: bool) -> Iterator[Reader]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     free: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
 
@@ -47,7 +47,7 @@ def side_by_side(files: Files) -> Iterator[Reader]:
 
     with ExitStack() as stack:
         # In a frozen application, `sys.executable` is the application.
-        if cores > 1 and sys.executable and not getattr(sys, "frozen", False):
+        if on_every_core and cores > 1 and sys.executable and not getattr(sys, "frozen", False):
             with suppress(OSError):
                 for _ in range(min(cores, _MOST_CHILDREN)):
                     free.put(stack.enter_context(_child(files.root)))

@@ -4,7 +4,6 @@ import json
 import os
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
@@ -46,16 +45,11 @@ def refresh(database: Database, files: Files, only: Iterable[str] | None, progre
         return 0
 
     # Loaded late: a read that finds nothing changed needs no YAML or markdown parser.
-    from clawvault.index.entries import read_entries
+    from clawvault.index.readers import reading
 
-    with ExitStack() as stack:
-        groups = list(_in_groups(sorted(sizes), sizes, _WORK_IN_A_TRANSACTION))
-        read: Reader = lambda jobs: (read_entries(files, job) for job in jobs)  # noqa: E731
-        if len(groups) > 1:
-            from clawvault.index.readers import side_by_side
-
-            read = stack.enter_context(side_by_side(files))
-        done = 0
+    groups = list(_in_groups(sorted(sizes), sizes, _WORK_IN_A_TRANSACTION))
+    done = 0
+    with reading(files, on_every_core=len(groups) > 1) as read:
         for paths in groups:
             with database.transaction() as connection:
                 _Batch(connection, scanner).take_in(paths, read)
@@ -168,7 +162,7 @@ class _Batch:
         self._sql.executemany(
             "INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, NULL)", [(key, *row) for key, e in each for row in e.links]
         )
-        _add_passages(self._sql, [(key, *row) for key, e in each for row in e.passages])
+        passages.add(self._sql, [(key, *row) for key, e in each for row in e.passages])
         self._rewritten_notes += entries
 
     def _remove(self, path: str) -> None:
@@ -185,20 +179,3 @@ class _Batch:
 
 def _changed_at(status: os.stat_result) -> str:
     return timestamp(datetime.fromtimestamp(max(status.st_mtime, 86400), UTC))
-
-
-def _add_passages(connection: apsw.Connection, rows: list[tuple[Any, ...]]) -> None:
-    """Each row is a note's key and then a `Passage`. Those of one note are together, in reading order."""
-    if not rows:
-        return
-    last = connection.execute("SELECT coalesce(max(key), 0) FROM passages").get
-    connection.executemany(f"INSERT INTO passages VALUES (NULL{', ?' * len(rows[0])})", rows)
-    connection.execute(
-        "INSERT OR IGNORE INTO backlog SELECT digest FROM passages WHERE key > ? AND NOT EXISTS"
-        " (SELECT 1 FROM vectors WHERE digest = passages.digest AND model = (SELECT model FROM backlog_model))",
-        (last,),
-    )
-    connection.execute(
-        "INSERT INTO postings (rowid, terms, label_terms) SELECT key, terms, label_terms FROM passages WHERE key > ?",
-        (last,),
-    )
