@@ -30,6 +30,7 @@ TYPE_OF_FOLDER = {
 }
 FOLDER_OF_TYPE = {kind: folder for folder, kind in TYPE_OF_FOLDER.items()}
 
+ENTITY_TYPES = ("person", "project", "entity")
 PRIORITIES = ("critical", "high", "medium", "low")
 
 # Called with the work done so far and the total, which is None when it is not known.

@@ -344,7 +344,7 @@ class Vault:
     def workspace(self) -> Workspace:
         from clawvault.workspace.service import Workspace
 
-        return Workspace(self._store)
+        return Workspace(self._store, self.cypher)
 
     @cached_property
     def skills(self) -> Skills:

@@ -7,7 +7,7 @@ from typing import Any
 from clawvault.clock import timestamp
 from clawvault.errors import Conflict, NotFound
 from clawvault.index.live import Index
-from clawvault.model import Note, note_id
+from clawvault.model import ENTITY_TYPES, Note, note_id
 from clawvault.text import values
 from clawvault.text.slugs import one_line, slugify
 
@@ -98,6 +98,6 @@ def _related(index: Index, entity: Note, sources: list[str]) -> dict[str, tuple[
     for source in sources:
         for path in {source, *(link.target for link in index.links.out_of(source) if link.target)} - {entity.path}:
             evidence[path].append(note_id(source))
-    others = [note for note in index.notes.many(evidence) if note.type in ("person", "project")]
+    others = [note for note in index.notes.many(evidence) if note.type in ENTITY_TYPES]
     others.sort(key=lambda note: (-len(evidence[note.path]), note.path))
     return {note.title: tuple(evidence[note.path]) for note in others}

@@ -8,7 +8,7 @@ from typing import Any
 from clawvault.errors import InvalidInput
 from clawvault.graph import entities
 from clawvault.graph.entities import Entity
-from clawvault.model import GRAPH_FILE, GRAPH_SCHEMA_VERSION, Note, note_id
+from clawvault.model import ENTITY_TYPES, GRAPH_FILE, GRAPH_SCHEMA_VERSION, Note, note_id
 from clawvault.store import Store
 
 
@@ -132,9 +132,9 @@ class Graph:
         return GRAPH_FILE
 
     def entities(self) -> list[Note]:
-        """The notes of people and of projects."""
+        """The notes of people, of projects, and of the other things that relations join."""
         notes = self._store.fresh().notes
-        return [*notes.select(type="person"), *notes.select(type="project")]
+        return [note for kind in ENTITY_TYPES for note in notes.select(type=kind)]
 
     def entity(self, name: str) -> Entity:
         """What is known of a person or project, named by id, title, alias or an unambiguous part of one."""

@@ -38,6 +38,8 @@ CREATE TABLE contents (
     body TEXT NOT NULL
 );
 CREATE INDEX contents_by_body ON contents (body_hash);
+CREATE INDEX contents_by_key ON contents (CAST(properties ->> 'key' AS TEXT))
+    WHERE CAST(properties ->> 'key' AS TEXT) IS NOT NULL;
 
 CREATE TABLE tags (tag TEXT NOT NULL, note INTEGER NOT NULL, PRIMARY KEY (tag, note)) WITHOUT ROWID;
 CREATE INDEX tags_by_note ON tags (note);

@@ -38,7 +38,7 @@ def init(
     wanted = [folder for folder in folders if not (no_tasks and folder in ("tasks", "backlog"))]
     root = Vault.init(path or vault or ".", name=name, categories=wanted).root
     opened = open_vault(str(root))
-    opened.obsidian.setup(bases=not (no_bases or no_tasks), theme=theme, canvas=canvas)
+    opened.obsidian.setup(bases=not (no_bases or no_tasks), graph=not (no_graph or minimal), theme=theme, canvas=canvas)
     if not (no_graph or minimal):
         opened.graph.export()
     output.say(f"The vault at {root} is ready, with {output.count(opened.stats().documents, 'note')}.")

@@ -1,0 +1,1 @@
+"""Content-addressed memories, entities and their relations, conversations and daily summaries."""

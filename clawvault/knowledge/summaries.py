@@ -1,0 +1,63 @@
+"""A day's memories in one note, in `summaries/`. Each line links to its source."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from clawvault.files.trash import Trash
+from clawvault.knowledge.memories import key_for
+from clawvault.knowledge.model import DailySummary, Memory, agent_of, created_at
+from clawvault.memory.writing import read_note
+from clawvault.model import Note
+from clawvault.store import Store
+from clawvault.text import frontmatter, splice
+from clawvault.text.slugs import link_to, one_line, slugify
+
+FOLDER = "summaries/"
+_SOURCE = re.compile(r" \[\[([^\[\]|]+)\|source\]\]$", re.MULTILINE)
+
+
+def is_summary(note: Note) -> bool:
+    return note.type == "daily-summary" and note.path.startswith(FOLDER)
+
+
+def write(store: Store, day: date, agent: str, memories: Sequence[Memory]) -> Note:
+    """Replaces that day's earlier summary, which goes to the trash if someone had edited it."""
+    groups: dict[str, list[str]] = {}
+    for memory in memories:
+        line = f"- {one_line(memory.content)} {link_to(memory.note.path, 'source')}"
+        groups.setdefault(memory.type.title(), []).append(line)
+    sections = ("\n".join([f"## {kind}", *lines]) for kind, lines in groups.items())
+    body = "\n\n".join([f"# Daily Summary — {day}", *sections]) + "\n"
+    name = agent if slugify(agent) == agent else f"{slugify(agent)}-{key_for(agent)[:6]}"
+    path = f"{FOLDER}{name}_{day}.md"
+
+    def replaced(text: str) -> str:
+        if text:
+            return splice.set_properties(splice.replace_body(text, body), {"checksum": key_for(body)})
+        properties = {"type": "daily_summary", "key": f"{agent}_{day}", "agent_id": agent, "date": day.isoformat()}
+        return frontmatter.compose({**properties, "created": store.clock.stamp(), "checksum": key_for(body)}, body)
+
+    with store.files.lock():
+        earlier = read_note(store, path) if store.files.exists(path) else None
+        if earlier and earlier.frontmatter.get("checksum") != key_for(earlier.content):
+            Trash(store.files).keep_copy(path)
+        store.files.edit(path, replaced, create=True)
+        return read_note(store, path)
+
+
+def drop_source(store: Store, path: str, written: str) -> None:
+    ending = f" [[{written}|source]]"
+    store.files.edit(path, lambda text: "\n".join(line for line in text.split("\n") if not line.endswith(ending)))
+
+
+def as_summary(store: Store, note: Note) -> DailySummary:
+    return DailySummary(
+        key=str(note.frontmatter.get("key", note.id)),
+        agent=agent_of(note),
+        date=note.date,
+        text=_SOURCE.sub("", note.content).rstrip("\n"),
+        sources=tuple(_SOURCE.findall(note.content)),
+        created=created_at(note, store.clock),
+        note=note,
+    )
