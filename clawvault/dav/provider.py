@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import stat
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -27,6 +28,7 @@ Environ = dict[str, Any]
 
 # Without the first it is no vault, and the folders hold what a client does not see.
 _FIXED = ("", MARKER_FILE, STATE_FOLDER, ".obsidian")
+_CLOCK_TICK_SECONDS = 2
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -161,7 +163,9 @@ class _File(_Entry, DAVNonCollection):  # type: ignore[misc]
 
     def get_etag(self) -> str:
         status = self._place.stat()
-        return _sha256(self._place, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+        # A file saved just now may be saved again within the same tick of the disk's clock.
+        hasher = _sha256 if time.time() - status.st_mtime > _CLOCK_TICK_SECONDS else _sha256.__wrapped__
+        return hasher(self._place, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
 
     def support_etag(self) -> bool:
         return True

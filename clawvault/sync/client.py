@@ -81,7 +81,10 @@ class PeerClient:
         self._call("DELETE", self._url(path), {"If-Match": f'"{over}"'})
 
     def _url(self, path: str) -> str:
-        return quote(f"/{self.name}/{path}", errors="replace")
+        try:
+            return quote(f"/{self.name}/{path}")
+        except UnicodeError:
+            raise InvalidInput(f"The name {path!r} is not valid Unicode.", "Rename the file.") from None
 
     def _list(self, url: str, depth: str) -> tuple[Mapping[str, str], dict[str, str]]:
         headers, body = self._call("PROPFIND", url, {"Depth": depth}, _ASK, limit=_LISTING_BYTES)

@@ -45,7 +45,7 @@ def git_sync(store: Store, *, message: str | None, url: str | None) -> Synced:
 
 
 def _note_sent(repository: Repository, theirs: str | None, head: str, report: Synced) -> None:
-    merged = set(report.merged)
+    merged = {*report.merged, *(path for each in report.conflicts for path in (each.path, each.copy))}
     for change in changes(repository, theirs, head).values():
         path = change.path.removeprefix(repository.prefix)
         if change.path.startswith(repository.prefix) and path not in merged:

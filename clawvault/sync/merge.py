@@ -24,7 +24,8 @@ _TEXT = re.compile(r".*\.(md|txt|jsonl?|canvas|base|css|csv|ya?ml)|\.gitignore|\
 _DATED = re.compile(r"(.*/)?\d{4}-\d\d-\d\d\.md")
 _LIST_LINE = re.compile(r"$|\s|#+ |[-*+] ")
 _CREATED = re.compile(rb"^created: *['\"]?(\d{4}-\d\d-\d\dT[\d:.]+)", re.MULTILINE)
-_GENERATED_PART = ("<!-- clawvault:start -->", "<!-- clawvault:end -->")
+# The lines between which we keep a list up to date: in MEMORY.md and reflections, and the cards of a board.
+_GENERATED_PARTS = (("<!-- clawvault:start -->", "<!-- clawvault:end -->"), ("---", "%% kanban:settings"))
 # The settings that only record when and where the vault was made.
 _BOOKKEEPING = frozenset({"name", "created", "lastUpdated", "documentCount", "qmdCollection", "qmdRoot"})
 _MOST_LINES_TO_COMPARE = 20_000
@@ -43,8 +44,11 @@ def base_of(path: str, content: bytes | None) -> list[str]:
     return [*map(fingerprint, _lines(content))] if content and _TEXT.fullmatch(path) else []
 
 
-def reconcile(path: str, base: Base, ours: bytes | None, theirs: bytes | None) -> Outcome:
-    """What becomes of a file that both sides changed. At most one of them deleted it."""
+def reconcile(path: str, base: Base, ours: bytes | None, theirs: bytes | None, *, joining: bool = False) -> Outcome:
+    """What becomes of a file that both sides changed. At most one of them deleted it.
+
+    In a conflict ours keeps the name, unless this vault is `joining` the other, whose version is the established one.
+    """
     if ours is None or theirs is None:
         kept = ours or theirs or b""
         if _is_list(path, _lines(kept)):
@@ -52,7 +56,9 @@ def reconcile(path: str, base: Base, ours: bytes | None, theirs: bytes | None) -
             return Outcome(_encode(unite(base, _lines(kept), []), kept))
         return Outcome(kept, is_conflict=True)
     merged = _merge(path, base, _lines(ours), _lines(theirs)) if _TEXT.fullmatch(path) else None
-    return Outcome(ours, is_conflict=True, other=theirs) if merged is None else Outcome(_encode(merged, ours))
+    if merged is not None:
+        return Outcome(_encode(merged, ours))
+    return Outcome(theirs, is_conflict=True, other=ours) if joining else Outcome(ours, is_conflict=True, other=theirs)
 
 
 def are_different_notes(path: str, ours: bytes, theirs: bytes, *, both_new: bool) -> bool:
@@ -76,6 +82,8 @@ def _merge(path: str, base: Base, ours: list[str], theirs: list[str]) -> list[st
         return unite(base, ours, theirs)
     if merged is None:
         merged = _three_way(base, ours, theirs)
+    if merged is None and path.endswith(".md"):
+        merged = _both_additions(base, ours, theirs)
     if merged is not None and _is_sound(path, merged):
         return merged
     return _merge_settings(ours, theirs) if path == MARKER_FILE else None
@@ -90,23 +98,32 @@ def _is_list(path: str, lines: list[str]) -> bool:
 
 def _around_generated_part(base: Base, ours: list[str], theirs: list[str]) -> list[str] | None:
     """Unites the generated lines, and merges the user's own text around them."""
-    our_text, our_part = _split(ours, *_GENERATED_PART)
-    their_text, their_part = _split(theirs, *_GENERATED_PART)
-    if not (our_part and their_part):
+    for start, end in _GENERATED_PARTS:
+        (our_text, our_part), (their_text, their_part) = _split(ours, start, end), _split(theirs, start, end)
+        if our_part and their_part:
+            base_text, base_part = _split(list(base), fingerprint(start), fingerprint(end))
+            text = _three_way(base_text, our_text, their_text)
+            if text and end in text:
+                last = text.index(end)
+                return [*text[:last], *unite(base_part, our_part, their_part), *text[last:]]
+    return None
+
+
+def _both_additions(base: Base, ours: list[str], theirs: list[str]) -> list[str] | None:
+    """For a note to whose end both sides added."""
+    our_end, their_end = ours[len(base) :], theirs[len(base) :]
+    text = _three_way(base, ours[: len(base)], theirs[: len(base)])
+    if not base or text is None or any([*map(fingerprint, side[: len(base)])] != list(base) for side in (ours, theirs)):
         return None
-    base_text, base_part = _split(list(base), *map(fingerprint, _GENERATED_PART))
-    text = _three_way(base_text, our_text, their_text)
-    if text is None or _GENERATED_PART[0] not in text:
-        return None
-    start = text.index(_GENERATED_PART[0]) + 1
-    return [*text[:start], *unite(base_part, our_part, their_part), *text[start:]]
+    # One side may hold the other's addition already, from a sync that was cut short.
+    mine, other = ("\n".join(["", *end, ""]) for end in (our_end, their_end))
+    return text + (our_end if other in mine else their_end if mine in other else our_end + their_end)
 
 
 def _split(lines: list[str], start: str, end: str) -> tuple[list[str], list[str]]:
-    if start not in lines or end not in lines[lines.index(start) :]:
-        return lines, []
-    first = lines.index(start) + 1
-    last = lines.index(end, first)
+    """The lines outside the marks, marks included, and those between them."""
+    last = lines.index(end) if end in lines else 0
+    first = next((number + 1 for number in reversed(range(last)) if lines[number] == start), last)
     return lines[:first] + lines[last:], lines[first:last]
 
 
@@ -150,6 +167,8 @@ def _merge_settings(ours: list[str], theirs: list[str]) -> list[str] | None:
     def joined(mine: Any, other: Any) -> Any:
         if isinstance(mine, dict) and isinstance(other, dict):
             return other | {key: joined(value, other.get(key, value)) for key, value in mine.items()}
+        if isinstance(mine, list) and isinstance(other, list):
+            return other + [item for item in mine if item not in other]
         if mine != other:
             raise ValueError
         return mine

@@ -47,6 +47,7 @@ class PeerSync:
             record = self._files.read_json(self._record)
             if isinstance(record, dict) and record.get("format") == _FORMAT:
                 self._agreed = record["files"]
+        self._joining = not self._agreed
         self._there = peer.hashes()
 
     def run(self, categories: Sequence[str], *, delete_orphans: bool, progress: Progress | None) -> Synced:
@@ -79,7 +80,7 @@ class PeerSync:
                 ours = None if path in self._agreed else read_shared(self._files, path)
                 if ours is None or _hash(ours) == self._there[path]:
                     continue
-                if merge.are_different_notes(path, ours, self._peer.get(path), both_new=bool(self._agreed)):
+                if merge.are_different_notes(path, ours, self._peer.get(path), both_new=not self._joining):
                     free = step_aside(self._store, path, self._there, dry_run=self._report.dry_run)
                     self._report.renamed[path] = free
 
@@ -113,9 +114,12 @@ class PeerSync:
         (self._report.deleted_here if theirs is None else self._report.received).append(path)
 
     def _reconcile(self, path: str, ours: bytes | None) -> None:
-        """The side that may be written to keeps its version under the name, and gets the other's as the copy."""
+        """In a one-way sync the receiving side merges, and the other takes the result in a later one."""
         base, theirs = self._agreed.get(path, [])[1:], self._get(path)
-        outcome = merge.reconcile(path, base, *((ours, theirs) if self._pulls else (theirs, ours)))
+        if self._pulls:
+            outcome = merge.reconcile(path, base, ours, theirs, joining=self._joining)
+        else:
+            outcome = merge.reconcile(path, base, theirs, ours)
         copy = None if outcome.other is None else merge.conflict_copy(path, outcome.other)
         if self._pulls:
             if copy and not self._files.exists(copy):

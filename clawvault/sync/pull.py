@@ -73,7 +73,7 @@ class Pull:
         self._check_files(files)
         self._check_foreign(foreign, ours, head, with_foreign)
         for change in sorted(files, key=lambda each: not each.is_deletion):
-            self._update_file(change)
+            self._update_file(change, joining=base is None)
         if foreign:
             repository.run("read-tree", "-m", "-u", head, with_foreign)
         self._record(private, env=None)
@@ -126,7 +126,7 @@ class Pull:
         except GitFailed as failure:
             raise Conflict(f"The remote changed a file that you have not committed: {failure.said}", _USE_GIT) from None
 
-    def _update_file(self, change: Change) -> None:
+    def _update_file(self, change: Change, *, joining: bool) -> None:
         files, report, path = self._store.files, self._report, self._path(change)
         base = None if change.old_mode == _ABSENT else self._repository.blob(change.old_id)
         theirs = None if change.is_deletion else self._repository.blob(change.id)
@@ -134,7 +134,9 @@ class Pull:
         ours = read_shared(files, path)
         if ours != theirs:
             if not _is_unchanged(ours, base):
-                self._merge_file(path, merge.reconcile(path, merge.base_of(path, base), ours, theirs))
+                self._merge_file(
+                    path, merge.reconcile(path, merge.base_of(path, base), ours, theirs, joining=joining), ours
+                )
             elif theirs is None:
                 files.delete(path)
                 report.deleted_here.append(path)
@@ -147,16 +149,16 @@ class Pull:
                 mode = stat.S_IMODE(place.stat().st_mode) & ~0o111
                 place.chmod(mode | (mode & 0o444) >> 2 if change.mode == _PROGRAM else mode)
 
-    def _merge_file(self, path: str, outcome: merge.Outcome) -> None:
+    def _merge_file(self, path: str, outcome: merge.Outcome, ours: bytes | None) -> None:
+        copy = None
         if outcome.other is not None:
             copy = merge.conflict_copy(path, outcome.other)
             if not self._store.files.exists(copy):
                 self._write(copy, outcome.other)
-            self._report.conflicts.append(SyncConflict(path, copy))
-            return
-        self._write(path, outcome.content)
+        if outcome.content != ours:
+            self._write(path, outcome.content)
         if outcome.is_conflict:
-            self._report.conflicts.append(SyncConflict(path, None))
+            self._report.conflicts.append(SyncConflict(path, copy))
         else:
             self._report.merged.append(path)
 

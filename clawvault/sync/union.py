@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 _HEADING = re.compile(r"#+ ")
-_STAMP = re.compile(r"updated: *['\"]?\d{4}-\d\d-\d\d[\dT:.Z+-]*['\"]?")
+_STAMP = re.compile(r"(?:updated|clawvault-last-sync): *['\"]?\d{4}-\d\d-\d\d[\dT:.Z+-]*['\"]?")
 
 
 def is_stamp(line: str) -> bool:
@@ -15,8 +15,8 @@ def is_stamp(line: str) -> bool:
 
 
 def fingerprint(line: str) -> str:
-    # Every edit of a task sets `updated:`, so that line alone would make any two edits clash.
-    text = "updated:" if is_stamp(line) else line
+    # Every edit of a task or a board sets its stamp, so that line alone would make any two edits clash.
+    text = "\0stamp" if is_stamp(line) else line
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:16]
 
 

@@ -56,13 +56,17 @@ def test_a_day_of_work_on_two_machines_merges_without_help(pair, settle, tmp_pat
         machine.sleep(f"Day's work {number}", transcript=put(tmp_path, f"{number}.txt", f"User: {said[number]}\n"))
     for machine in pair:
         machine.ledger.reflect()
+        machine.tasks.add(f"Open on {machine.root.name}")
+        machine.obsidian.sync_board()
+        machine.obsidian.sync_project_board()
     report = settle(*pair)
     assert report.conflicts == []
     root = pair[0].root
     for pattern in ("ledger/observations/*/*/*.md", "ledger/raw/**/*.jsonl", "decisions/*.md", "MEMORY.md"):
         text = "".join(file.read_text() for file in root.glob(pattern))
         assert (text.count("Postgres"), text.count("4 pm")) == (1, 1), pattern
-    assert len(list(root.glob("handoffs/*.md"))) == len(list(root.glob("tasks/*.md"))) == 2
+    assert (len(list(root.glob("handoffs/*.md"))), len(list(root.glob("tasks/*.md")))) == (2, 4)
+    assert (root / "Board.md").read_text().count("Open on") == 2
 
 
 def test_case_05_two_new_tasks_of_one_name_stay_two_and_keep_their_links(pair, settle, put):
@@ -101,9 +105,11 @@ def test_vaults_made_apart_join_even_on_another_default_branch(pair, hub, git, t
     with Vault.init(tmp_path / "third") as third:
         git(third.root, "init", "--initial-branch=master")
         put(third.root, "facts/own.md", "Own.\n")
-        assert third.sync.git(remote=str(hub)).conflicts == []
-        assert third.get("facts/flour")
-    assert pair[0].sync.git().received == ["facts/own.md"]
+        put(third.root, "facts/flour.md", "A draft.\n")
+        (conflict,) = third.sync.git(remote=str(hub)).conflicts
+        assert "Monday" in third.get("facts/flour").content
+        assert (third.root / conflict.copy).read_text() == "A draft.\n"
+    assert pair[0].sync.git().received == [conflict.copy, "facts/own.md"]
 
 
 @pytest.mark.parametrize("writes_before_crash", [1, 4])
@@ -121,8 +127,13 @@ def test_a_crash_in_a_merge_leaves_whole_files_and_the_next_sync_finishes(
     def crash(*arguments):
         raise KeyboardInterrupt
 
+    def write_or_crash(*arguments):
+        if next(left, None) is None:
+            crash()
+        write_bytes(*arguments)
+
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Files, "write_bytes", lambda *given: (crash if next(left, None) is None else write_bytes)(*given))
+        patch.setattr(Files, "write_bytes", write_or_crash)
         patch.setattr("clawvault.sync.pull.tree_with_files", crash)
         other.sync.git()
     assert not (other.root / ".git/MERGE_HEAD").exists()

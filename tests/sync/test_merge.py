@@ -63,6 +63,12 @@ def test_a_merge_that_would_break_the_file_is_a_conflict():
     assert merged("daily/2027-01-05.md", "Prose.\n", "Our prose.\n", "Their prose.\n") is None
 
 
+def test_two_additions_to_the_end_of_a_note_are_both_kept_once():
+    assert merged("a.md", "x\n", "x\nours\n", "x\ntheirs\n") == "x\nours\ntheirs\n"
+    assert merged("a.md", "x\n", "x\nours\ntheirs\n", "x\ntheirs\n") == "x\nours\ntheirs\n"
+    assert merged("a.md", None, "ours\n", "theirs\n") is None
+
+
 def test_line_ends_and_bom_are_ours():
     assert merged(DAY, "- x\n", "\ufeff- x\r\n- a\r\n", "- x\n- b\n") == "\ufeff- x\r\n- a\r\n- b\r\n"
 
