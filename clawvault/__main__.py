@@ -1,5 +1,6 @@
 """The `vault` command."""
 
+import gc
 import os
 import sys
 
@@ -13,11 +14,14 @@ def main() -> None:
     try:
         code = forward(arguments)
         if code is None:
+            # Loading the libraries makes many objects and no garbage, and at the default the collector keeps looking.
+            gc.set_threshold(50_000)
             from clawvault.cli.main import run
 
             code = run(arguments)
     except KeyboardInterrupt:
         code = 130
+    gc.freeze()  # Spares the exit a last walk through every object.
     sys.exit(code)
 
 
