@@ -134,7 +134,7 @@ def score(turns: list[Labelled], meaning: Meaning, *, show: bool = False) -> Cou
     time, counts = datetime(2027, 1, 5, tzinfo=UTC), Counter()
     for turn in turns:
         record = Record(turn_id(turn.text), "benchmark", "", turn.role, turn.text, time)
-        found = [each.sighting.observation for each in local.observe([record], meaning)]
+        found = [each.sighting.observation for each in local.observe([record], meaning) if not each.is_doubtful]
         for seen in found:
             kinds = [kind for kind, span in turn.worth_keeping if overlaps(without_dates(seen.content), span)]
             counts.update(

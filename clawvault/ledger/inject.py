@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from clawvault import limits
@@ -154,9 +155,8 @@ class _Finder:
         weights = {
             term: 1 / math.log2(counts[term] + 3) for term in sorted(counts, key=counts.__getitem__)[:_MESSAGE_TERMS]
         }
-        rows = self._rows(
-            [key for scope in _scopes() for key, _ in fulltext.best(database, weights, scope, _CANDIDATES)]
-        )
+        rankings = (fulltext.best(database, weights, scope) for scope in _scopes())
+        rows = self._rows([key for ranking in rankings for key, _ in islice(ranking, _CANDIDATES)])
         matches = []
         for row in rows:
             title, own = set(row.label_terms.split()) - _GENERIC, set(row.terms.split()) - _GENERIC

@@ -14,11 +14,11 @@ from clawvault.ledger.days import Sighting, by_day, heading_of
 from clawvault.ledger.job import Job
 from clawvault.ledger.layout import EXPIRED, OBSERVATIONS, SUPERSEDED, day_file
 from clawvault.ledger.memories import Memories, Memory
+from clawvault.ledger.notebook import REFLECTED
 from clawvault.ledger.observer.findings import Finding
 from clawvault.ledger.observer.sentences import ends_in_a_citation
 from clawvault.ledger.raw import Record, turn_id
 from clawvault.ledger.results import Observed, entry_of
-from clawvault.ledger.retention import Retention
 from clawvault.text import recalled
 from clawvault.text.redact import Redactor, redact
 from clawvault.text.slugs import one_line, slugify
@@ -50,7 +50,7 @@ class Intake:
             fresh = self._job.raw.unseen(records)
             findings = self._job.findings_in(fresh)
             if fresh and self.dry_run:
-                self._report([finding.sighting for finding in findings])
+                self._report([finding.sighting for finding in findings if not finding.is_doubtful])
             elif fresh:
                 fresh = self._write(fresh, findings)
             self._result.turns += len(fresh)
@@ -116,6 +116,8 @@ class Intake:
             is_repeat = known.repeated_by(sighting) is not None
             if sighting.observation.role == "assistant" and (is_repeat or is_echo(job, sighting, known)):
                 continue
+            if finding.is_doubtful and not known.reversed_by(sighting):
+                continue
             # A change that the user spells out takes effect at once. The rest wait for `reflect`.
             if sighting.claim.announces_change:
                 reversed_ones += _mark_reversed(known, sighting)
@@ -129,8 +131,8 @@ class Intake:
         if reversed_ones:
             self._result.superseded += [entry_of(each) for memory in reversed_ones for each in memory.live]
             del self._result.superseded[_REPORTED_ENTRIES:]
-            Retention(job.store.files, job.days, job.router, job.warnings).supersede(reversed_ones)
-            job.notebook.set({"reflected": ""})  # MEMORY.md should not wait a week for the new state.
+            job.retention.supersede(reversed_ones)
+            job.notebook.set({REFLECTED: ""})  # MEMORY.md should not wait a week for the new state.
         self._report(kept)
 
     def _resumed(self, findings: list[Finding], turns: set[str]) -> list[Finding]:

@@ -12,6 +12,7 @@ from clawvault.ledger.observer import local
 from clawvault.ledger.observer.findings import Finding
 from clawvault.ledger.prompts import ask_for_observations, prompt_batches
 from clawvault.ledger.raw import Raw, Record
+from clawvault.ledger.retention import Retention
 from clawvault.ledger.router import Router
 from clawvault.store import Store
 
@@ -35,6 +36,10 @@ class Job:
     @cached_property
     def router(self) -> Router:
         return Router(self.store, self.days, self._names(), self.warnings)
+
+    @cached_property
+    def retention(self) -> Retention:
+        return Retention(self.store.files, self.days, self.router, self.warnings)
 
     @property
     def observers(self) -> list[str]:

@@ -17,7 +17,8 @@ _LONGEST_NAME = 5
 _WORD = re.compile(r"\[\[[^\]]*\]\]|`[^`]*`|\S*[/@]\S*|[^\W_]+")
 _NAME = r"(?:(?:Dr|Mr|Ms|Mrs|Prof)\.? )?([A-ZÀ-Þ][a-zà-ÿ]+(?:[ -][A-ZÀ-Þ][a-zà-ÿ]+){0,2})"
 _INTRODUCED = re.compile(
-    rf"\b(?:(?:[Mm]et|with|reports? to|called|named|is|(?:[Mm]y|[Oo]ur)(?: (?!at |in |from |of )[a-z-]+){{1,2}},?) ){_NAME}"
+    rf"\b(?:(?:[Mm]et|with|reports? to|called|named|is|(?:[Mm]y|[Oo]ur)(?: (?!at |in |from "
+    rf"|of )[a-z-]+){{1,2}},?) ){_NAME}"
     rf"|^{_NAME}(?='s (?:my|our)|,| is | from | (?:[a-z]+s|joined|took|left)\b)"
 )
 

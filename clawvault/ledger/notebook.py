@@ -6,6 +6,9 @@ from clawvault.errors import InvalidInput
 from clawvault.files.write import Files
 from clawvault.model import STATE_FOLDER
 
+# The key for the week of the last reflection. When it holds any other, a reflection is due.
+REFLECTED = "reflected"
+
 _PATH = f"{STATE_FOLDER}/cache/ledger.json"
 _VERSION = 1
 _ENTRIES = 2000

@@ -1,5 +1,6 @@
 """Regenerates observations from the raw ledger, around whatever a person has done to them."""
 
+from dataclasses import replace
 from datetime import date
 
 from clawvault.errors import VaultError
@@ -11,7 +12,7 @@ from clawvault.ledger.layout import EXPIRED, OBSERVATIONS, SUPERSEDED, day_file
 from clawvault.ledger.memories import Memories
 from clawvault.ledger.observer.findings import Finding
 from clawvault.ledger.results import Rebuilt
-from clawvault.ledger.retention import as_said
+from clawvault.ledger.retention import as_said, successor_id
 from clawvault.model import Progress
 
 
@@ -26,7 +27,7 @@ def rebuild(job: Job, first: date, last: date, *, dry_run: bool, progress: Progr
         records = list(job.raw.on(day))
         # A record stays with the day that it was filed under, even if the time zone has changed since.
         findings = [
-            Finding(Sighting(day, each.sighting.observation), each.is_todo) for each in job.findings_in(records)
+            replace(each, sighting=Sighting(day, each.sighting.observation)) for each in job.findings_in(records)
         ]
         try:
             _ = job.router
@@ -65,12 +66,15 @@ def _rebuild_day(
     for sighting in live:
         if sighting not in stale:
             known.add_apart(sighting)
+    successors = _turns_that_superseded(job) if any(each.is_doubtful for each in findings) and is_lost else set()
     added, to_file = [], []
     for finding in findings:
         sighting = finding.sighting
         if sighting.observation.turn not in open_turns or _wording(sighting) in present:
             continue
         if any(repeats(sighting.claim, each.claim) for each in (*archived, *edited)):
+            continue
+        if finding.is_doubtful and not (sighting.observation.turn in successors or known.reversed_by(sighting)):
             continue
         is_repeat = known.repeated_by(sighting) is not None
         if sighting.observation.role == "assistant" and (is_repeat or is_echo(job, sighting, known)):
@@ -87,6 +91,11 @@ def _rebuild_day(
             job.days.written(day).update(remove=[f"{key} {path}" for key in written])
         write_sightings(job, added)
         job.router.file(to_file)
+
+
+def _turns_that_superseded(job: Job) -> set[str]:
+    ids = (successor_id(each.observation) for each in job.days.since(folder=SUPERSEDED))
+    return {found.partition("-")[0] for found in ids if found}
 
 
 def _wording(sighting: Sighting) -> tuple[str, str, str]:

@@ -23,26 +23,26 @@ _STATEMENTS_FOR_A_MODEL = 120
 def reflect(job: Job, *, days: int | None, dry_run: bool) -> Reflected:
     files, today = job.store.files, job.store.clock.today()
     files.read(MEMORY_FILE)  # If it cannot be read, say so before anything else has changed.
-    # The slow steps come first, without the lock: the embedder's answers are cached, and all is read again after.
-    verdicts, answered_by = _ask_model(job, _memories(job, today), dry_run)
-    router = job.router
-    with files.lock():
+    # A model may take minutes, and a first run over years of imports too. So the lock is not held throughout:
+    # every step edits a file as it is at that moment, and can be repeated.
+    verdicts, answered_by = _ask_model(job, _memories(job, today), dry_run) if job.chain else ({}, None)
+    memories = _memories(job, today)
+    _apply(verdicts, memories)
+    reversed_ones = [memory for memory in memories.all if memory.superseded_by]
+    superseded = [sighting for memory in reversed_ones for sighting in memory.live]
+    if superseded and not dry_run:
+        job.retention.supersede(reversed_ones)
         memories = _memories(job, today)
-        _apply(verdicts, memories)
-        reversed_ones = [memory for memory in memories.all if memory.superseded_by]
-        superseded = [sighting for memory in reversed_ones for sighting in memory.live]
-        shelf = retention.Retention(files, job.days, router, job.warnings)
-        if superseded and not dry_run:
-            shelf.supersede(reversed_ones)
-            memories = _memories(job, today)
-        expired = [each for memory in memories.current for each in memory.live if retention.is_expired(each, today)]
-        if expired and not dry_run:
-            shelf.expire(expired)
-            memories = _memories(job, today)
-        first = today - timedelta(days=min(days, 36_500)) if days else date.min
-        written = _write_weeks(job, memories.current, first, dry_run)
-        budget = job.store.config.get(MEMORY_BUDGET)
-        promoted = promotion.promote(files, memories.current, today, budget, dry_run=dry_run)
+    expired = [each for memory in memories.current for each in memory.live if retention.is_expired(each, today)]
+    if expired and not dry_run:
+        job.retention.expire(expired)
+        memories = _memories(job, today)
+    first = today - timedelta(days=min(days, 36_500)) if days else date.min
+    written = _write_weeks(job, memories.current, first, dry_run)
+    with files.lock():
+        promoted = promotion.promote(
+            files, memories.current, today, job.store.config.get(MEMORY_BUDGET), dry_run=dry_run
+        )
     return Reflected(
         reflections=written,
         promoted=[*map(entry_of, promoted.added)],

@@ -42,7 +42,7 @@ def as_said(archived: Observation) -> Observation:
 
 
 class Retention:
-    """Call with the lock held. The live line goes last, so after a crash the next run finishes the move."""
+    """The live line goes last, so after a crash the next run finishes the move."""
 
     def __init__(self, files: Files, days: Days, router: Router, warnings: list[str]) -> None:
         self._files = files

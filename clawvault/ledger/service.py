@@ -12,7 +12,7 @@ from typing import IO, TYPE_CHECKING, cast
 
 from clawvault.errors import InvalidInput
 from clawvault.ledger.layout import OBSERVATIONS, week_of
-from clawvault.ledger.notebook import Notebook
+from clawvault.ledger.notebook import REFLECTED, Notebook
 from clawvault.model import Progress
 from clawvault.settings.ledger import EXTRACT_TASKS
 from clawvault.store import Store
@@ -115,29 +115,28 @@ class Ledger:
         self._directory.forget()
         result = reflect(self._job(use_llm=use_llm), days=days, dry_run=dry_run)
         if not dry_run and days is None:
-            Notebook(self._store.files).set({"reflected": week_of(self._store.clock.today())})
+            Notebook(self._store.files).set({REFLECTED: week_of(self._store.clock.today())})
         return result
 
     def reflect_if_due(self, *, use_llm: bool = True) -> Reflected | None:
         """Reflect once a week, and after a reversal. Otherwise it reads one small file and returns None."""
         files = self._store.files
-        if Notebook(files).get("reflected") == week_of(self._store.clock.today()) or not files.exists(OBSERVATIONS):
+        if Notebook(files).get(REFLECTED) == week_of(self._store.clock.today()) or not files.exists(OBSERVATIONS):
             return None
         return self.reflect(use_llm=use_llm)
 
     def archive(self, *, older_than: int | None = None, dry_run: bool = False) -> Archived:
         """Move expired observations to `ledger/archive/`. `older_than` days replaces the 30 and the 7."""
         from clawvault.ledger.results import Archived, entry_of
-        from clawvault.ledger.retention import Retention, is_expired
+        from clawvault.ledger.retention import is_expired
 
         if older_than is not None and older_than < 0:
             raise InvalidInput(f"An age cannot be {older_than} days.", "Give 0 or more.")
         job, today = self._job(use_llm=False), self._store.clock.today()
-        retention = Retention(self._store.files, job.days, job.router, job.warnings)
-        with self._store.files.lock():
-            expired = [sighting for sighting in job.days.since() if is_expired(sighting, today, older_than)]
-            if not dry_run:
-                retention.expire(expired)
+        expired = [sighting for sighting in job.days.since() if is_expired(sighting, today, older_than)]
+        if expired and not dry_run:
+            job.retention.expire(expired)
+            job.notebook.set({REFLECTED: ""})  # MEMORY.md may cite what has moved.
         return Archived([*map(entry_of, expired)], job.all_warnings())
 
     def rebuild(

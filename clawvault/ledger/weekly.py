@@ -23,14 +23,8 @@ def reflection(
     for sighting, memory in sorted(said, key=lambda pair: (-pair[1].importance, pair[0].when)):
         seen = sighting.observation
         heading, remark = _HEADING_OF_TYPE.get(seen.type, _PATTERNS), ""
-        if earlier := next(
-            (
-                replaced[each.key]
-                for each in memory.live
-                if each.key in replaced and each.day >= monday and each.when <= sighting.when
-            ),
-            None,
-        ):
+        this_week = (each for each in memory.live if each.day >= monday and each.when <= sighting.when)
+        if earlier := next((replaced[each.key] for each in this_week if each.key in replaced), None):
             # Only a link: the old words here would bring them back into recall.
             heading, remark = _CHANGES, f", replacing {earlier.citation}"
         elif memory.importance < _WORTH_A_MENTION and memory.days_said == 1:

@@ -1,9 +1,11 @@
 """Settings of the observer, the router, the reflector and `inject`."""
 
+from typing import Any
+
 from clawvault.settings import Setting, boolean, integer, words
 
 
-def _routes(value: object) -> tuple[dict[str, str], ...]:
+def _routes(value: object) -> tuple[dict[str, Any], ...]:
     if not isinstance(value, list | tuple) or not all(
         isinstance(route, dict) and isinstance(route.get("pattern"), str) and isinstance(route.get("target"), str)
         for route in value
@@ -12,7 +14,7 @@ def _routes(value: object) -> tuple[dict[str, str], ...]:
     return tuple(value)
 
 
-ROUTES: Setting[tuple[dict[str, str], ...]] = Setting(
+ROUTES: Setting[tuple[dict[str, Any], ...]] = Setting(
     "routes", (), _routes, "Where observations that match a pattern are filed. Use `vault route`."
 )
 EXTRACT_TASKS = Setting("observe.extractTasks", True, boolean, "Whether observed to-dos go to the backlog.")

@@ -1,7 +1,7 @@
 """Remove secrets from text before it is stored or sent anywhere.
 
 Every rule names words that must occur for it to match, so ordinary prose costs a few substring
-searches. Every repetition is bounded or anchored, which keeps the time linear.
+searches. Every repetition is bounded or never backtracks, which keeps the time linear.
 """
 
 import re
@@ -20,27 +20,30 @@ class _Rule(NamedTuple):
 
 
 def _rule(hints: str, pattern: str, *, certain: bool = True) -> _Rule:
-    return _Rule(tuple(hints.split()), re.compile(pattern), certain)
+    return _Rule(tuple(hints.split("|")), re.compile(pattern), certain)
 
 
 def _token(hints: str, shape: str) -> _Rule:
     return _rule(hints, rf"(?<![\w-])(?P<secret>{shape})")
 
 
-_NAME_HINTS = "pass pwd secret token key credential"
+_NAME_HINTS = (
+    "passw|passphrase|passcode|pass=|pass:|pass =|pass is|pass\"|pass'|pwd|secret|token|credential"
+    "|key=|key:|key =|key\"|key'|key\\|key*|key is|key was|key for|key to|key of|key on"
+)
 _PASSWORD = r"pass(?:word|wd|phrase|code)|(?<![a-z])pass|(?<=[_.-])pwd"
 _KEY = (
     r"secret|token|credentials?"
     r"|(?:api|access|secret|private|account|auth|signing|encryption|licen[sc]e|master)[ _-]?key"
 )
 _QUOTED = r"""(?P<quote>\\?["'`])(?P<secret>[^\n]{1,500}?)(?P=quote)"""
-_BARE = r"""(?P<secret>[^\s"'`=>]\S{0,500}?)(?=[.,;"'`)}\]]{0,4}(?:\s|$)|\\n|&\w+=|",)"""
+_BARE = r"""(?P<secret>[^\s"'`=>](?:(?![.,;"'`)}\]]{0,4}(?:\s|$)|\\n|&\w{1,40}=|",)\S)*+)"""
 _ASSIGNED = r"""(?:\\?["']|\*\*)?[ \t]{0,8}(?::=|=>|[:=])(?:\*\*)?[ \t]{0,8}"""
 _SPOKEN = r"(?: (?:for|to|of|on)(?: [\w.@'-]{1,40}){1,4}?)?(?: is| was|'s| to)(?: now| still| just)?:? "
 
 _RULES = (
     _rule(
-        "private",
+        "private key",
         r"(?P<secret>-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----"
         r"(?s:.*?)(?:-----END [A-Z ]{0,40}-----|\Z))",
     ),
@@ -48,13 +51,13 @@ _RULES = (
     _rule("hooks.slack.com", r"hooks\.slack\.com/services/(?P<secret>[\w/]{20,})"),
     _rule("/api/webhooks/", r"/api/webhooks/\d+/(?P<secret>[\w-]{20,})"),
     _token("sk-", r"sk-[\w-]{20,}"),
-    _token("k_live_ k_test_ whsec_", r"(?:[sr]k_(?:live|test)|whsec)_\w{16,}"),
-    _token("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", r"(?:gh[pousr]|github_pat)_\w{20,}"),
-    _token("glpat- xox xapp- xai- pypi-", r"(?:glpat|xox[a-z]|xapp|xai|pypi(?=-Ag))-[\w-]{16,}"),
-    _token("hf_ npm_ gsk_ dop_v1_ shpat_", r"(?:hf|npm|gsk|dop_v1|shpat)_[A-Za-z0-9]{28,}"),
-    _token("tskey- age-secret-key-", r"(?:tskey|AGE-SECRET-KEY)-[\w-]{16,}"),
-    _token("akia asia", r"A[KS]IA[0-9A-Z]{16}\b"),
-    _token("aiza ya29. gocspx-", r"AIza[\w-]{30,}|(?:ya29\.|GOCSPX-)[\w-]{20,}"),
+    _token("k_live_|k_test_|whsec_", r"(?:[sr]k_(?:live|test)|whsec)_\w{16,}"),
+    _token("ghp_|gho_|ghu_|ghs_|ghr_|github_pat_", r"(?:gh[pousr]|github_pat)_\w{20,}"),
+    _token("glpat-|xox|xapp-|xai-|pypi-", r"(?:glpat|xox[a-z]|xapp|xai|pypi(?=-Ag))-[\w-]{16,}"),
+    _token("hf_|npm_|gsk_|dop_v1_|shpat_", r"(?:hf|npm|gsk|dop_v1|shpat)_[A-Za-z0-9]{28,}"),
+    _token("tskey-|age-secret-key-", r"(?:tskey|AGE-SECRET-KEY)-[\w-]{16,}"),
+    _token("akia|asia", r"A[KS]IA[0-9A-Z]{16}\b"),
+    _token("aiza|ya29.|gocspx-", r"AIza[\w-]{30,}|(?:ya29\.|GOCSPX-)[\w-]{20,}"),
     _token("sg.", r"SG\.[\w-]{16,}\.[\w-]{16,}"),
     _token("eyj", r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"),
     _rule(":aa", r"(?<!\d)(?P<secret>\d{8,10}:AA[\w-]{30,})"),
@@ -62,16 +65,19 @@ _RULES = (
     _rule("bearer", r"(?i)\bbearer (?P<secret>[\w.~+/=-]{12,})", certain=False),
     _rule("cookie:", r"""(?i)\bcookie: (?P<secret>[\w-]{1,80}=[^\n"']{8,})"""),
     _rule("curl", r"""\s(?:-u|--user)[ =]["']?[^\s:]{1,100}:(?P<secret>[^\s"']{3,})"""),
-    _rule("mysql mariadb", r"""\b(?:mysql\w{0,5}|mariadb) [^\n]{0,200}?(?<= )-p["']?(?P<secret>[^\s"']+)"""),
+    _rule("mysql|mariadb", r"""\b(?:mysql\w{0,5}|mariadb) [^\n]{0,200}?(?<= )-p["']?(?P<secret>[^\s"']+)"""),
     _rule("sshpass", r"""\bsshpass -p ?["']?(?P<secret>[^\s"']+)"""),
-    _rule("identified password", rf"(?i:identified by|with password) {_QUOTED}"),
+    _rule("identified by|with password", rf"(?i:identified by|with password) {_QUOTED}"),
     _rule("--", rf"--[\w-]{{0,20}}(?:password|token|secret|api-key) (?!-)[\"']?{_BARE}", certain=False),
     _rule(_NAME_HINTS, rf"(?i:{_PASSWORD}|{_KEY})(?:{_ASSIGNED}|{_SPOKEN}){_QUOTED}"),
     _rule(_NAME_HINTS, rf"(?:(?i:{_PASSWORD})|(?:SECRET|TOKEN|_KEY)(?:_BASE)?)={_BARE}"),
-    _rule("pass", rf"(?im:password|passwd|passphrase): {_BARE}(?=[ \t]*(?:\r?\n|$))"),
+    _rule("passw|passphrase", rf"(?im:password|passwd|passphrase): {_BARE}(?=[ \t]*(?:\r?\n|$))"),
     _rule(_NAME_HINTS, rf"(?i:{_PASSWORD}|{_KEY})(?:{_ASSIGNED}|{_SPOKEN}){_BARE}", certain=False),
     _rule("password", rf"(?i:password) {_BARE}", certain=False),
-    _rule("pin passcode", rf"(?i:\bpin(?: code| number)?|passcode)(?:: ?|{_SPOKEN})(?P<secret>\d{{4,8}})\b"),
+    _rule(
+        "pin for|pin to|pin was|pin:|pin is|pin code|pin number|passcode",
+        rf"(?i:\bpin(?: code| number)?|passcode)(?:: ?|{_SPOKEN})(?P<secret>\d{{4,8}})\b",
+    ),
 )
 
 _STANDS_FOR_A_SECRET = re.compile(r"\[REDACTED|\$[{(]|\$[A-Z_]+$|\{\{|<[\w -]+>$|\*+$|(?:str|string|None|null)\W*$")

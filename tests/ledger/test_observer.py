@@ -25,6 +25,7 @@ def observe(request, store):
         return [
             (each.sighting.observation.type, each.sighting.observation.content)
             for each in local.observe([record], meaning)
+            if not each.is_doubtful
         ]
 
     yield run
@@ -67,6 +68,12 @@ def test_each_type_is_recognised_and_noise_is_not(observe):
 )
 def test_what_is_not_asserted_in_ones_own_voice_is_no_statement(text):
     assert statements(text) == []
+
+
+def test_plain_wording_is_caught_in_other_languages_and_when_told_to_remember(observe):
+    said = ["Wir haben beschlossen, Postgres zu verwenden.", "我们决定使用Postgres。", "Je préfère le train."]
+    assert [content for _, content in observe("\n".join([*said, "这个函数又报错了。", "Danke, das geht."]))] == said
+    assert observe("Can you remember that the gate sticks?")[0][1] == "remember that the gate sticks"
 
 
 def test_a_statement_is_cut_from_what_surrounds_it():
@@ -114,7 +121,7 @@ def claims(line):
         "decision: We're going with Postgres instead of MySQL. / We're going back to MySQL.",
         "decision: We decided to host on Heroku. / We decided to move from Heroku to Fly.io.",
         "decision: We decided to use Redis for caching. / We replaced Redis with Memcached for caching.",
-        "decision: We decided to use REST for the public API. / Actually, we decided to use GraphQL for the public API, not REST.",
+        "decision: We decided to use REST for the API. / Actually, we'll use GraphQL for the API, not REST.",
         "preference: I prefer tea. / I prefer coffee.",
         "preference: I prefer tea over coffee. / I prefer coffee over tea.",
         "preference: Pat prefers tea / Pat now prefers coffee",
@@ -178,7 +185,7 @@ def test_claims_that_can_both_hold_are_left_apart(pair):
     [
         "preference: I prefer metric units. / as I said, I really like metric units",
         "preference: I prefer tea. / I prefer tea to coffee.",
-        "decision: We decided to use SQLite for tide readings. / We're going with SQLite for the tide readings because it's small.",
+        "decision: We chose SQLite for tide readings. / We're going with SQLite for the tide readings because it's small.",
         "fact: I live in Lyon. / I'm based in Lyon",
     ],
 )

@@ -35,4 +35,4 @@ def reflect(
         output.say(f"Superseded: {entry.content} ({entry.date})")
     for path in result.reflections:
         output.say(f"Reflection: {path}")
-    output.say(" ".join(filter(None, [str(result), result.answered_by, dry_run and "Nothing was written."])))
+    output.say(" ".join(filter(None, [str(result), result.answered_by, "Nothing was written." if dry_run else ""])))

@@ -45,6 +45,10 @@ class Classifier:
 @cache
 def load(*, with_embedding: bool) -> Classifier:
     stored = json.loads(WEIGHTS_FILE.read_bytes())["embedding" if with_embedding else "words"]
-    features = {name: np.array(row, dtype=np.float32) / 100 for name, row in stored["features"].items()}
-    embedding = np.array(stored["dimensions"], dtype=np.float32) / 100 if with_embedding else None
+    features = {name: _weights(row) for name, row in stored["features"].items()}
+    embedding = _weights(stored["dimensions"]) if with_embedding else None
     return Classifier(features, embedding, stored.get("embedder"))
+
+
+def _weights(hundredths: list[int] | list[list[int]]) -> Matrix:
+    return (np.array(hundredths) / 100).astype(np.float32)

@@ -18,13 +18,16 @@ _POST = (
 _CUES = {
     "decided": r"\b(?:decided|decision|chose|chosen|settled|opted|picked|agreed|voted|landed on|ruled out|signed off"
     r"|made up my mind|changed my mind|verdict|approved|turned down|locked)\b",
-    "going_with": r"\b(?:go(?:ing)? (?:with|for)|went (?:with|for)|stick(?:ing)? (?:with|to)|standardi[sz]|it is\b[,.!])",
+    "going_with": r"\b(?:go(?:ing)? (?:with|for)|went (?:with|for)|stick(?:ing)? (?:with|to)|standardi[sz]"
+    r"|it is\b[,.!])",
     "changing": rf"(?:{_WE}|let's|we'll) (?:switch|mov|migrat|dropp?|ditch|replac|adopt|keep|stay|kill|cancel|scrap)",
+    "lets": r"\blet's (?:use|keep|build|host|store|name|call)\b",
     "we_will": r"\bwe(?:'ll| will| won't|'re (?:not|going to)| are (?:not|going to))\b",
     "contrast": r"\b(?:instead|rather than|no longer|any ?more|after all|in the end|over \w+$)|, not \w",
     "final": r"\b(?:final|official|for good|for the record|that's (?:settled|decided))\b",
-    "prefers": r"\b(?:prefer\w*|favou?rite|go-to|(?:'d|would) (?:much )?(?:rather|sooner)|fan of|can't stand|swear by)\b",
-    "likes": rf"{_WE} (?:(?:don't|do not) )?(?:like|love|hate|dislike|enjoy|avoid|despise|detest|adore)\b",
+    "prefers": r"\b(?:prefer\w*|favou?rite|go-to|(?:'d|would) (?:much )?(?:rather|sooner)|fan of|can't stand"
+    r"|swear by)\b",
+    "likes": rf"{_WE} (?:(?:don't|do not) )?(?:like|love|eat|drink|hate|dislike|enjoy|avoid|despise|detest|adore)\b",
     "standing": r"\b(?:from now on|from here on|going forward|in (?:the )?future|by default|as a rule|every time"
     r"|whenever|when(?:ever)? (?:i ask|you)|in all|for (?:all|any)\w*|everywhere|ever)\b",
     "always": r"^(?:please |pls )?(?:always|never)\b|\b(?:i|we) (?:always|never|usually|only|tend to|generally)\b",
@@ -50,9 +53,11 @@ _CUES = {
     "post": rf"\b(?:my|our|the|as) (?:[\w-]+ ){{0,2}}(?:{_POST})\b",
     "works_with": r"\b(?:reports? to|met(?: with)?|joined|in charge|responsible for|leads|owns|handles|manages|runs)\b",
     "project": r"\b(?:project|codename|startup|thesis|initiative|(?:i'm|we're|i am|we are|been) (?:currently )?"
-    r"(?:building|working on|developing|writing|making|creating|planning|rewriting|migrating|training|organi[sz]ing))\b",
+    r"(?:building|working on|developing|writing|making|creating|planning|rewriting|migrating|training"
+    r"|organi[sz]ing))\b",
     "biography": r"\b(?:allerg\w+|intoleran\w+|vegan|vegetarian|diabet\w+|birthday|born|years old|my name|call me"
-    r"|(?:i|we) (?:now )?(?:live|work|moved|grew up|studied|speak|own|drive|teach)|based in|time ?zone|i'm an?|i am an?)\b",
+    r"|(?:i|we) (?:now )?(?:live|work|moved|grew up|studied|speak|own|drive|teach)|based in|time ?zone|name is|i'm an?"
+    r"|i am an?)\b",
     "uses": r"\b(?:i|we) (?:use|run|keep|have|host|deploy|bill|pay)\b",
     "remember": r"^(?:please )?(?:remember|note|keep in mind|for future reference|important)\b(?! when| to\b)",
     "ours": r"^(?:my|our)\b",
@@ -62,14 +67,21 @@ _CUES = {
     "points": r"^(?:it|that|this|these|those|they|there|he|she)\b",
     "points_at": r"\b(?:this|that|these|those|it|here|one)\W*$|\bthis (?!week|month|year|morning|quarter)\w"
     r"|\bthe (?:first|second|third|last|other|previous|same) ",
-    "momentary": r"\b(?:for now|right now|at the moment|again|still|just|now|a sec|quick|real quick|this time|lol)\b",
-    "fault": r"\b(?:errors?|fail(?:s|ing)|broken|bug|crash(?:es|ing)|wrong|doesn't|isn't|won't|null|undefined|empty|blank)\b",
-    "code": r"\b(?:function|variable|line|file|method|class|loop|button|column|output|returns?|import|array|tests?)\b|[`(=]",
-    "command": r"^(?:please |pls |now |just |then )*(?:add|fix|make|write|run|show|give|tell|create|change|update|remove"
+    "momentary": r"^now\b|\b(?:for now|right now|at the moment|again|still|just|a sec|quick|real quick"
+    r"|this time|lol)\b",
+    "fault": r"\b(?:errors?|fail(?:s|ing)|broken|bug|crash(?:es|ing)|wrong|doesn't|isn't|won't|null|undefined"
+    r"|empty|blank)\b",
+    "symptom": r"\b(?:still (?:shows?|says|gets?|fails?|throws?|won't|doesn't)|keeps \w+ing|throws|hangs|shows an?)\b"
+    r"|\berror \d",
+    "code": r"\b(?:function|variable|line|file|method|class|loop|button|column|output|returns?|import|array"
+    r"|tests?)\b|[`(=]",
+    "command": r"^(?:please |pls |now |just |then )*(?:add|fix|make|write|run|show|give|tell|create|change"
+    r"|update|remove"
     r"|delete|check|find|explain|help|try|open|move|put|set|send|draft|list|rename|refactor|generate|convert|look|read"
     r"|search|book|schedule|implement|print|use|go|get|take|do|let me|compare|review|build|install|start|suggest)\b",
     "wants": r"\bi(?: want| need(?! to)|'d like| would like|'m (?:trying|looking|getting|seeing))\b",
-    "opinion": r"\b(?:i (?:think|guess|feel|mean|see|suppose|bet|hope|assume)|seems?|looks?|sounds?|should|would|could)\b",
+    "opinion": r"\b(?:i (?:think|guess|feel|mean|see|suppose|bet|hope|assume)|seems?|looks?|sounds?|should"
+    r"|would|could)\b",
     "hearsay": r"\b(?:says?|saying|people|everyone|someone|they say|heard|read that)\b",
     "courtesy": r"\b(?:thanks?|sorry|hello|hi|great|nice|cool|perfect|awesome|haha|cheers)\b",
     "number": r"\d",
@@ -78,19 +90,37 @@ _COMPILED = {name: re.compile(pattern) for name, pattern in _CUES.items()}
 
 # Wording so explicit that the sentence is kept whatever the classifier makes of it.
 _EXPLICIT = {
-    "todo": re.compile(r"(?:to-?do|action item)\s?[:-]|(?:please )?remind me to \w+ \w"),
-    "decision": re.compile(rf"decision:|{_WE} (?:decided|chose|chosen|settled on|opted) \S+ ?\S"),
-    "lesson": re.compile(r"lessons?(?: learn\w+)?:|(?:(?:i|we) )?learn(?:ed|t) that \w"),
-    "preference": re.compile(
-        r"preference:|(?:(?:i|we) (?:\w+ )?prefer|\w+ (?:now )?prefers) (?!(?:it|that|this|the|your)\b)\w"
-    ),
+    "todo": r"(?:to-?do|action item)\s?[:-]|(?:please )?remind me to \w+ \w",
+    "decision": rf"decision:|{_WE} (?:decided|chose|chosen|settled on|opted) \S+ ?\S",
+    "lesson": r"lessons?(?: learn\w+)?:|(?:(?:i|we) )?learn(?:ed|t) that \w|(?:the )?root cause (?:was|of|:)",
+    "preference": r"preference:|(?:(?:i|we) (?:\w+ )?prefer|\w+ (?:now )?prefers) (?!(?:it|that|this|the|your)\b)\w",
+    "relationship": rf"(?!(?:it|this|that|here|there|he|she|who)\b)\w+(?: \w+)? is (?:now )?(?:my|our) (?:\w+ )?"
+    rf"(?:{_KIN}|{_POST})\b(?!')",
+    "fact": r"fact:|i (?:now )?live in \w|i(?:'m| am) allergic to \w|my (?:name|birthday) is \w",
+}
+# The classifier knows only English. In other languages the plainest wordings are all that is caught.
+_EXPLICIT_ELSEWHERE = {
+    "todo": r"erinnere mich|rappelle-moi|recuérdame|lembre-me|ricordami|herinner me|напомни мне|提醒我|リマインドして",
+    "decision": r"\b(?:haben?|hab) [^,]{0,40}(?:beschlossen|entschieden)|(?:avons|j'ai|on a) (?:décidé|choisi)"
+    r"|\b(?:hemos|he) decidido|\bdecidimos|\b(?:abbiamo|ho) deciso|\b(?:hebben|heb) besloten|\b(?:мы|я) решил"
+    r"|我们?[决決]定|我們決定|に決め(?:た|ました)|ことにし(?:た|ました)|기로 (?:했|결정)",
+    "preference": r"ich bevorzuge|je préfère|\bprefiero|\bprefiro|\bpreferisco|я предпочитаю|我[更最]喜[欢歡]",
 }
 _REQUEST = re.compile(
     r"(?:please |pls |now |just |then )*(?:write|draft|compose|generate|create|make (?:a|an|me|it|the|this)|help me"
-    r"|tell|explain|show|find|list|describe|suggest|recommend|compare|fix|refactor|rename|implement|check|review) "
+    r"|tell|explain|show|find|list|describe|suggest|recommend|compare|fix|refactor|rename|implement|check|review"
+    r"|re(?:write|phrase|word|order)|give me an?|convert|summari[sz]e|translate|calculate|shorten) "
 )
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
-_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]")
+_CASED_CUES = {
+    "name": re.compile(r"(?<=[a-z,] )[A-Z][a-z]"),
+    # "The standup is at 9", "our van is blue": a thing of the user's world, and its value.
+    "gives_value": re.compile(
+        r"(?i:^(?:the|my|our) )(?!.*\b(?:error|bug|line|output|result|button|test|argument|column|still|but)s?\b)"
+        r"(?:[\w'-]+ ){1,4}?(?:is|are|runs|starts|ends|opens|closes|moved) (?:now )?(?:(?:at|on|in|to) )?"
+        r"(?:[A-Z\d$€£]|(?:every|called|named|hosted|located|due|port|red|green|blue|yellow|black|white|grey)\b)"
+    ),
+}
 
 
 def cues_in(sentence: str) -> set[str]:
@@ -105,14 +135,15 @@ def is_request(sentence: str) -> bool:
 
 def explicit_type(sentence: str) -> str | None:
     lowered = sentence.lower()
-    return next((kind for kind, pattern in _EXPLICIT.items() if pattern.match(lowered)), None)
+    found = (kind for kind, pattern in _EXPLICIT.items() if re.match(pattern, lowered))
+    elsewhere = (kind for kind, pattern in _EXPLICIT_ELSEWHERE.items() if re.search(pattern, lowered))
+    return next(found, None) or next(elsewhere, None)
 
 
 def features(sentence: str, role: str) -> list[str]:
     """The names of all that the classifier may weigh: cues, shape, words and word pairs."""
     words = _WORD.findall(sentence.lower())
     shape = [f"role:{role}", f"length:{min(len(words) // 3, 5)}"]
-    if _NAME.search(sentence):
-        shape.append("cue:name")
+    shape += [f"cue:{name}" for name, pattern in _CASED_CUES.items() if pattern.search(sentence)]
     pairs = [f"{first} {second}" for first, second in zip(["^", *words], words, strict=False)]
     return list(dict.fromkeys([*(f"cue:{name}" for name in sorted(cues_in(sentence))), *shape, *words, *pairs]))

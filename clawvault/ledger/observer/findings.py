@@ -15,6 +15,8 @@ _MOST_FOR_AN_ASSISTANT = 0.7
 class Finding:
     sighting: Sighting
     is_todo: bool
+    is_doubtful: bool = False
+    """Too unsure to keep for its own sake, but worth keeping if it corrects a memory."""
 
 
 def finding(record: Record, kind: str, sentence: str, confidence: float, importance: float) -> Finding:

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from clawvault.ledger.claims import read_claim
+from clawvault.ledger.claims import REVERSIBLE, read_claim
 from clawvault.ledger.meaning import Meaning
 from clawvault.ledger.observer import cues
 from clawvault.ledger.observer.findings import Finding, finding
@@ -16,12 +16,14 @@ from clawvault.text.redact import REDACTED
 KEEP_FROM = 0.65
 ASSISTANT_KINDS = ("decision", "milestone", "lesson", "commitment")
 
+_DOUBTFUL_FROM = 0.15
 _PER_TURN = 12
 # Most of what an assistant writes is explanation, so its sentence must say outright that something happened.
 _ASSISTANT_NEWS = re.compile(
     r"\b(?:we(?:'ve| have)? (?:decided|agreed|chose|settled)|decision:|decided:|agreed:|going with|shipped|launched"
     r"|released|published|deployed|is (?:now )?(?:live|complete|finished)|rollout|learned|lesson|takeaway|root cause"
-    r"|(?:was|were) caused by|came from|turned out|i(?:'ll| will) .{0,120}\b(?:\w+day|tomorrow|tonight|next week|every))\b"
+    r"|(?:was|were) caused by|came from|turned out|i(?:'ll| will) .{0,120}\b(?:\w+day|tomorrow|tonight"
+    r"|next week|every))\b"
 )
 _RECALLS = re.compile(
     r"\b(?:you|your|according to|earlier|previously|recommend|suggest|if|as we|notes?|memory shows|last time)\b(?! the)"
@@ -29,16 +31,19 @@ _RECALLS = re.compile(
 _POINTS_BACK = re.compile(
     r"\b(?:with|for|on|chose|picked|use|do) (?:that|this|it|(?:the )?(?:first|second|last|other) one)\W*$"
 )
+_TOLD_TO_REMEMBER = re.compile(r"(?:please )?(?:remember(?: that|:| this:)|for future reference)", re.IGNORECASE)
+# The usual importance, and that of a sentence whose wording bears its type out with one of these cues.
+# So nothing becomes permanent on the classifier's word alone: it has to be said plainly, or said again.
 _IMPORTANCE = {
-    "decision": 0.85,
-    "lesson": 0.8,
-    "milestone": 0.8,
-    "preference": 0.8,
-    "relationship": 0.8,
-    "project": 0.7,
-    "commitment": 0.6,
-    "todo": 0.6,
-    "fact": 0.5,
+    "decision": (0.7, 0.85, "decided going_with changing we_will contrast final standing lets"),
+    "preference": (0.7, 0.8, "prefers likes standing always"),
+    "fact": (0.5, 0.85, "biography kin"),
+    "lesson": (0.7, 0.8, "learned cause"),
+    "milestone": (0.7, 0.8, "achieved"),
+    "relationship": (0.7, 0.8, "kin post works_with"),
+    "project": (0.7, 0.7, ""),
+    "commitment": (0.6, 0.6, ""),
+    "todo": (0.6, 0.6, ""),
 }
 
 
@@ -58,7 +63,7 @@ def observe(records: Sequence[Record], meaning: Meaning) -> list[Finding]:
     features = [cues.features(each.sentence, each.record.role) for each in candidates]
     keep, kinds = classifier.load(with_embedding=False).judge(features, None)
     # What the words alone show to be noise is not worth an embedding.
-    open_cases = [place for place, chance in enumerate(keep) if chance >= 0.1]
+    open_cases = [place for place, chance in enumerate(keep) if chance >= _DOUBTFUL_FROM]
     model = classifier.load(with_embedding=True)
     vectors = meaning.vectors([candidates[place].sentence for place in open_cases], model.embedder)
     if vectors is not None:
@@ -66,14 +71,29 @@ def observe(records: Sequence[Record], meaning: Meaning) -> list[Finding]:
 
     found: dict[str, dict[str, Finding]] = {}
     for candidate, chance, scores in zip(candidates, keep, kinds, strict=True):
-        kind = cues.explicit_type(candidate.sentence)
-        confidence = min(max(float(chance), 0.9 if kind else 0.0), 0.99)
-        kind = kind or classifier.KINDS[int(scores.argmax())]
         of_turn = found.setdefault(candidate.record.id, {})
-        if confidence >= KEEP_FROM and len(of_turn) < _PER_TURN and _may_stand(candidate, kind):
-            importance = _importance(candidate.sentence, kind, confidence)
-            of_turn[candidate.sentence] = finding(candidate.record, kind, _whole(candidate), confidence, importance)
+        judged = _judged(candidate, float(chance), classifier.KINDS[int(scores.argmax())])
+        if judged and len(of_turn) < _PER_TURN:
+            of_turn[candidate.sentence] = judged
     return [each for of_turn in found.values() for each in of_turn.values()]
+
+
+def _judged(candidate: _Candidate, chance: float, likeliest: str) -> Finding | None:
+    sentence, record = candidate.sentence, candidate.record
+    explicit = cues.explicit_type(sentence)
+    kind = explicit or likeliest
+    if explicit or _TOLD_TO_REMEMBER.match(sentence):
+        chance = max(chance, 0.9)
+    elif sum(map(str.isascii, sentence)) * 2 < len(sentence):
+        return None
+    if chance < _DOUBTFUL_FROM or not _may_stand(candidate, kind):
+        return None
+    result = finding(record, kind, _whole(candidate), min(chance, 0.99), _importance(sentence, kind, chance))
+    if chance >= KEEP_FROM:
+        return result
+    claim = result.sighting.claim
+    could_correct = record.role == "user" and kind in REVERSIBLE and (claim.announces_change or claim.subject)
+    return replace(result, is_doubtful=True) if could_correct else None
 
 
 def _candidates(record: Record) -> Iterator[_Candidate]:
@@ -107,9 +127,10 @@ def _whole(candidate: _Candidate) -> str:
 
 
 def _importance(sentence: str, kind: str, confidence: float) -> float:
-    hints = cues.cues_in(sentence)
-    if "remember" in hints:
+    if _TOLD_TO_REMEMBER.match(sentence):
         return 0.9
-    importance = 0.85 if kind == "fact" and hints & {"biography", "kin"} else _IMPORTANCE[kind]
-    # A doubtful line has to be said again to last.
-    return importance if confidence >= 0.75 else importance - 0.2
+    hints = cues.cues_in(sentence)
+    usual, lasting, signs = _IMPORTANCE[kind]
+    if cues.explicit_type(sentence) or (confidence >= 0.75 and hints.intersection(signs.split())):
+        return lasting
+    return usual if confidence >= 0.75 else usual - 0.2

@@ -16,7 +16,7 @@ _SENTENCES_PER_TURN = 40
 _OUR_OUTPUT = re.compile(
     r"""^[^\n]*(?:\[\w+\|c=[\d.]+\|i=|\[\[ledger/|\.(?:md|jsonl):\d+\ \(\w+,\ \d{4}-)[^\n]*  # a line
     |^:\d+\ [^\n]*
-    |^[^\n]{0,80}?\#\ (?:Wake:|Recap\b)[^\n]*(?:\n+[ \t>]*(?:\#\#|-|\.\.\.)[^\n]*)*  # a briefing
+    |^[^\n]{0,80}?\#\ (?:Wake:|Recap\b)[^\n]*(?:\n+[ \t>]*\#\#[^\n]*(?:\n[^\n]+)*)*  # a briefing
     |^[^\n]{0,300}?\.(?:md|jsonl):\d+(?:\ \([^\n]*|\ [^\n]{0,170})?(?<![.?])(?:\n[^\n]+)+  # a passage""",
     re.MULTILINE | re.VERBOSE,
 )
@@ -67,10 +67,14 @@ _ASKS = (
 )
 _QUESTION = re.compile(rf"{_ASKS}|.*[?？][\s!?)\"']*$", re.IGNORECASE)
 _TRAILING_QUESTION = re.compile(rf"(?:[,;]| [-–—]| so|, (?:so|but|and)) (?={_ASKS})(?!which (?:is|was))", re.IGNORECASE)
+_ASKS_TO_REMEMBER = re.compile(
+    r"(?:can|could|will|would) you (?:please )?((?:remember that|note that|remind me to) [^?]+)", re.IGNORECASE
+)
 _UNSURE = re.compile(
     r"^(?:if|unless|once|in theory|whether)\b(?!.*\b(?:always|never)\b)|\b(?:maybe|perhaps|might|probably|possibly"
     r"|i wonder|i wish|not sure|no idea|undecided|thinking (?:about|of)|considering|leaning|tempted|torn between"
-    r"|(?:we|i) could(?!n)|(?:haven't|have not|not yet|hasn't|yet to|need to|can't) (?:\w+ )?(?:decided?|chosen?|picked)"
+    r"|(?:we|i) could(?!n)|(?:haven't|have not|not yet|hasn't|yet to|need to|can't) (?:\w+ )?(?:decided?"
+    r"|chosen?|picked)"
     r"|would have|if (?:i|we) (?:were|had|went)|just kidding|jk|yeah right|according to)\b",
     re.IGNORECASE,
 )
@@ -129,6 +133,8 @@ def _asserted(sentence: str) -> str | None:
         sentence = sentence[filler.end() :]
     if not 6 <= len(sentence) <= SENTENCE_CHARS or sentence.endswith(":"):
         return None
+    if asked := _ASKS_TO_REMEMBER.match(sentence):
+        sentence = asked[1]
     # "I'm vegan, what can I cook?" asserts its first half.
     sentence = _TRAILING_QUESTION.split(sentence, maxsplit=1)[0]
     unquoted = _QUOTATION.sub("", sentence)
