@@ -1,18 +1,17 @@
 """The rules, decisions and preferences that apply to a message: by their triggers, or by shared keywords."""
 
+import heapq
 import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from clawvault import limits
 from clawvault.errors import InvalidInput, LimitExceeded
-from clawvault.index import fulltext, passages
+from clawvault.index import guidance, passages
 from clawvault.index.live import Index
 from clawvault.index.passages import Row, Scope
-from clawvault.index.triggers import first_line, notes_with_triggers
 from clawvault.ledger.claims import FRAMING, read_claim, repeats, reverses
 from clawvault.ledger.layout import OBSERVATIONS
 from clawvault.ledger.raw import turn_id
@@ -30,8 +29,8 @@ if TYPE_CHECKING:
 _TYPES = ("rule", "decision", "preference")
 _PRIORITIES = {"critical": 100, "high": 75, "medium": 50, "low": 25}
 _ITEM_CHARS = 500
-_MESSAGE_TERMS = 40
-_CANDIDATES = 40
+_MESSAGE_TERMS = 20
+_SPARE_CANDIDATES = 16
 _NOTES_FOR_A_MODEL = 30
 # Words of nearly any request, which say nothing of its subject.
 _GENERIC = FRAMING | frozenset(
@@ -86,6 +85,7 @@ class Injector:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._generation = ""
+        self._eligible: set[str] = set()
         # By its first term, each trigger's terms, its words and its note.
         self._triggers: dict[str, list[tuple[set[str], str, Note]]] = {}
 
@@ -109,7 +109,11 @@ class Injector:
         index = self._store.fresh()
         finder = _Finder(index, {name.lower() for name in asked} - {"global"})
         said = terms(message)
-        found = [*self._by_trigger(index, finder, set(said)), *finder.by_keyword(said)]
+        self._catch_up(index)
+        found = [
+            *self._by_trigger(finder, set(said)),
+            *finder.by_keyword(said, self._eligible, most + min(len(exclude), 100)),
+        ]
         answered_by = None
         if chain is not None:
             from clawvault.ledger.prompts import ask_which_apply
@@ -120,15 +124,18 @@ class Injector:
             answered_by = str(completion) if completion else None
         return Injection(_fitted(_distinct(found), most, budget, exclude), answered_by)
 
-    def _by_trigger(self, index: Index, finder: "_Finder", said: set[str]) -> Iterator[Injected]:
-        if self._generation != (generation := index.generation):
-            self._generation, self._triggers = generation, {}
-            for note in notes_with_triggers(index.notes, _TYPES):
-                for phrase in values.list_of(note.frontmatter, "triggers") or values.list_of(
-                    note.frontmatter, "trigger"
-                ):
-                    if needed := set(terms(phrase)) - STOP_TERMS or set(terms(phrase)):
-                        self._triggers.setdefault(min(needed), []).append((needed, phrase, note))
+    def _catch_up(self, index: Index) -> None:
+        if self._generation == (generation := index.generation):
+            return
+        self._eligible = guidance.passages_of_types(index.database, _TYPES, OBSERVATIONS)
+        self._triggers = {}
+        for note in guidance.notes_with_triggers(index.notes, _TYPES):
+            for phrase in values.list_of(note.frontmatter, "triggers") or values.list_of(note.frontmatter, "trigger"):
+                if needed := set(terms(phrase)) - STOP_TERMS or set(terms(phrase)):
+                    self._triggers.setdefault(min(needed), []).append((needed, phrase, note))
+        self._generation = generation
+
+    def _by_trigger(self, finder: "_Finder", said: set[str]) -> Iterator[Injected]:
         for term in sorted(said & self._triggers.keys()):
             for needed, phrase, note in self._triggers[term]:
                 if needed <= said and finder.admits(note):
@@ -146,17 +153,18 @@ class _Finder:
         in_scope = not self._scopes or not limited_to or "global" in limited_to or limited_to & self._scopes
         return bool(in_scope) and note.path not in self._retired
 
-    def by_keyword(self, said: Sequence[str]) -> Iterator[Injected]:
-        database = self._index.database
+    def by_keyword(self, said: Sequence[str], eligible: set[str], most: int) -> Iterator[Injected]:
         wanted = [term for term in dict.fromkeys(said) if term not in _GENERIC and not term.isdecimal()]
-        counts = fulltext.frequencies(database, wanted[: 10 * _MESSAGE_TERMS])
-        if not counts:
-            return
-        weights = {
-            term: 1 / math.log2(counts[term] + 3) for term in sorted(counts, key=counts.__getitem__)[:_MESSAGE_TERMS]
-        }
-        rankings = (fulltext.best(database, weights, scope) for scope in _scopes())
-        rows = self._rows([key for ranking in rankings for key, _ in islice(ranking, _CANDIDATES)])
+        # A long message says what it wants at its start or its end.
+        looked_up = dict.fromkeys([*wanted[:_MESSAGE_TERMS], *wanted[-_MESSAGE_TERMS:]] if eligible else [])
+        weights: dict[str, float] = {}
+        totals: dict[str, float] = {}
+        for term in looked_up:
+            keys = eligible.intersection(guidance.passages_with(self._index.database, term))
+            weights[term] = 1 / math.log2(len(keys) + 3)
+            totals.update({key: totals.get(key, 0) + weights[term] for key in keys})
+        ranked = heapq.nlargest(most + _SPARE_CANDIDATES, totals, key=lambda key: (totals[key], int(key)))
+        rows = self._rows([*map(int, ranked)])
         matches = []
         for row in rows:
             title, own = set(row.label_terms.split()) - _GENERIC, set(row.terms.split()) - _GENERIC
@@ -179,7 +187,9 @@ class _Finder:
         keys = [
             key for kind in _TYPES for key in passages.openings(database, Scope().of_types([kind]), notes=count, each=1)
         ]
-        rows = self._rows([*keys, *passages.openings(database, _scopes()[1], notes=count, each=count)])
+        rows = self._rows(
+            [*keys, *passages.openings(database, Scope().in_folder(OBSERVATIONS), notes=count, each=count)]
+        )
         notes = self._notes(rows)
         items = [item for row in rows if (item := self._from_row(row, notes, 50, ["intent"]))]
         return iter(sorted(items, key=lambda item: (item.type == "rule", item.date), reverse=True)[: 4 * count])
@@ -191,7 +201,7 @@ class _Finder:
         if row and len(body) > _ITEM_CHARS and row.text in note.content:
             body, line = one_line(row.text), row.line
         else:
-            line = first_line(self._index.database, note.path)
+            line = guidance.first_line(self._index.database, note.path)
         text = body if note.title.rstrip(".") in body else f"{note.title}: {body}".removesuffix(": ")
         priority = (values.text_of(note.frontmatter, "priority") or "").lower()
         weight = min(int(priority[:4]), 100) if priority.isdecimal() else _PRIORITIES.get(priority, 50)
@@ -214,10 +224,6 @@ class _Finder:
             return None
         day, key = date.fromisoformat(row.moment[:10]), turn_id(seen.plain.lower())
         return Injected(key, seen.type, row.path, row.line, day, seen.plain, round(score, 2), (*reasons,))
-
-
-def _scopes() -> tuple[Scope, Scope]:
-    return Scope().of_types(_TYPES), Scope().in_folder(OBSERVATIONS)
 
 
 def _distinct(found: Sequence[Injected]) -> list[Injected]:

@@ -7,6 +7,7 @@ from clawvault.files.write import Files
 from clawvault.text import recalled
 from tests.ledger.diary import Diary
 from tests.providers.fake_llm import FakeLLM
+from tests.transcripts.samples import claw_database
 
 TODAY = "ledger/observations/2027/01/05.md"
 
@@ -198,6 +199,13 @@ def test_active_sessions_are_followed_and_a_bad_one_stops_no_other(diary, cli, t
     session("c", "I prefer metric units.")
     assert cli("observe", "--sessions-dir", tmp_path, "--json").json["turns"] == 1
     assert "Found no" in cli("observe", "--cron", "--agent", "nobody").err
+
+
+def test_one_session_of_an_openclaw_database_is_observed_by_its_key(diary, tmp_path):
+    database = claw_database(tmp_path / "agent" / "openclaw-agent.sqlite")
+    assert [diary.ledger.observe(database, session="agent:main:pottery").turns for _ in range(2)] == [2, 0]
+    assert diary.ledger.observe(database).turns == 0
+    assert diary.contents() == ["We decided to keep the kiln log in SQLite.", "I prefer cone 6."]
 
 
 def test_watch_observes_what_is_appended(spawn, tmp_path):

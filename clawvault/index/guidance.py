@@ -1,0 +1,42 @@
+"""What `inject` asks of the index. Passage keys stay text here, since they are only compared."""
+
+import json
+from collections.abc import Collection
+
+from clawvault.index.database import Database
+from clawvault.index.notes import Notes
+from clawvault.index.passages import IN_LIST
+from clawvault.model import Note
+
+
+def notes_with_triggers(notes: Notes, types: Collection[str]) -> list[Note]:
+    condition = f"type {IN_LIST} AND role = 'note' AND properties LIKE '%\"trigger%'"
+    return notes.where(condition, (json.dumps(list(types)),), "ORDER BY +path")
+
+
+def passages_of_types(database: Database, types: Collection[str], observed_in: str) -> set[str]:
+    """The passages of notes of these types, and the observations of these types in the folder `observed_in`."""
+    listed = json.dumps(list(types))
+    of_notes = (
+        f"SELECT group_concat(passages.key) FROM notes CROSS JOIN passages ON note = notes.key WHERE type {IN_LIST}"
+    )
+    of_observations = (
+        "SELECT group_concat(passages.key) FROM notes CROSS JOIN passages ON note = notes.key WHERE path > ? AND path < ?"
+        " AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(lower(substr(text, 1, 20)), '[' || value))"
+    )
+    found = [
+        database.value(of_notes, (listed,)),
+        database.value(of_observations, (f"{observed_in}/", f"{observed_in}0", listed)),
+    ]
+    return {key for keys in found if keys for key in keys.split(",")}
+
+
+def passages_with(database: Database, term: str) -> list[str]:
+    keys = database.value("SELECT group_concat(rowid) FROM postings WHERE postings MATCH ?", (f'"{term}"',))
+    return keys.split(",") if keys else []
+
+
+def first_line(database: Database, path: str) -> int:
+    """Where a note's text begins, below its properties."""
+    sql = "SELECT min(line) FROM passages WHERE note = (SELECT key FROM notes WHERE path = ?) AND line > 1"
+    return int(database.value(sql, (path,)) or 1)
