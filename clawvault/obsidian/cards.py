@@ -47,7 +47,7 @@ class Card:
 def parse(text: str, date_trigger: str = "@", *, linked: bool = True) -> Card:
     """With `linked` off, or without a link at its start, the first line is a new card's title."""
     stamp = _STAMP.search(text)
-    text = _STAMP.sub("", text).replace("\ufe0f", "") if stamp else text
+    text = _STAMP.sub("", text)
     first, *remarks = [line.rstrip() for line in re.split(r"\n(?:\t| {1,4})?|<br>", text)]
     opening = _OPENING.match(first)
     first = first[opening.end() :] if opening else first

@@ -85,7 +85,7 @@ def project_board(store: Store) -> Drawing:
     owners = sorted({*tasks, *led}, key=lambda owner: (not owner, -len(tasks[owner]), owner))
     others = owners[_OWNERS:]
     across = max(2, min(len(owners), 6))
-    counts = [f"**{sum(map(len, tasks.values())):,}** tasks to do", f"**{len(projects):,}** active projects"]
+    counts = [f"{_counted(sum(map(len, tasks.values())), 'task')} to do", _counted(len(projects), "active project")]
     if others:
         counts.append(f"{sum(len(tasks[owner]) for owner in others):,} tasks of {len(others):,} more owners not shown")
 
@@ -135,7 +135,7 @@ def _around(centre: Card, cards: Sequence[Card]) -> Drawing:
     drawing = Drawing()
     step_x, step_y = CARD_WIDTH + 2 * GAP, max((card.height() for card in cards), default=0) + 2 * GAP
     sides = {side: cards[place::4] for place, side in enumerate(("left", "right", "top", "bottom"))}
-    reach_x = max(len(sides["top"]) * step_x // 2 - CARD_WIDTH, CARD_WIDTH // 2 + 8 * GAP)
+    reach_x = max((len(sides["top"]) - 1) * step_x // 2 + GAP, CARD_WIDTH // 2 + 8 * GAP)
     reach_y = max(len(sides["left"]) * step_y // 2 + GAP, centre.height() // 2 + 6 * GAP)
     drawing.card(centre, -CARD_WIDTH // 2, -centre.height() // 2)
     for side, facing in (("left", "right"), ("right", "left"), ("top", "bottom"), ("bottom", "top")):
@@ -158,7 +158,8 @@ def _owner_cards(owner: str, tasks: Sequence[Task], projects: Sequence[str]) -> 
     lines = [" · ".join(f"**{len(found):,}** {stage}" for stage, found in stages.items() if found) or "No tasks"]
     lines += [f"Project: {project}" for project in projects[:3]]
     lines += [f"and {_counted(len(projects) - 3, 'more project')}"] * (len(projects) > 3)
-    shown = [_task_card(task, stage) for stage, found in stages.items() for task in found[:_CARDS_OF_A_STAGE]]
+    limit = _CARDS_OF_A_STAGE if len(tasks) > _CARDS_OF_A_STAGE * len(stages) else None
+    shown = [_task_card(task, stage) for stage, found in stages.items() for task in found[:limit]]
     return [Card(f"summary {owner}", lines, CYAN), *_counting_rest(f"owner {owner}", shown, len(tasks))]
 
 

@@ -1,7 +1,9 @@
 """The vault as its owner sees it in Obsidian."""
 
 import json
+import os
 import posixpath
+import re
 from functools import partial
 from typing import Literal
 
@@ -29,6 +31,7 @@ _CANVASES = {
     "projects": ("projects.canvas", dashboards.project_board),
 }
 CANVAS_VIEWS = tuple(_CANVASES)
+_NAME_BYTES = 200
 
 
 class Obsidian:
@@ -151,7 +154,7 @@ class Obsidian:
                 target = file
             else:
                 target = paths.relative(store.root, destination.strip())
-                if destination.endswith("/") or store.files.place(target).is_dir():
+                if destination.endswith("/") or os.path.isdir(store.files.place(target)):
                     target = f"{target}/{file}"
                 elif "/" not in destination:
                     target = posixpath.join(folder, target)
@@ -169,16 +172,10 @@ class Obsidian:
         """A path in the vault with this extension, which a link can open on every system."""
         path = paths.relative(self._store.root, typed)
         stem = path[: len(path) - len(suffix)] if path.lower().endswith(suffix.lower()) else path
-        try:
-            # Long names are the disk's to refuse; a slug with its number may pass a folder's limit.
-            folder_name("/".join(part if len(part) <= 80 else part[:40] + part[-40:] for part in stem.split("/")))
-            is_usable = not set(stem) & set("#|^[]") and "%%" not in stem
-        except InvalidInput:
-            is_usable = False
-        if not is_usable:
+        if not all(_is_linkable(part) for part in stem.split("/")):
             raise InvalidInput(
-                f"{typed!r} cannot be the name of a file in the vault.",
-                'Leave out # | ^ [ ] : * ? " < > and a dot at the start.',
+                f"{typed[:100]!r} cannot be the name of a file in the vault.",
+                'Keep it short, and leave out # | ^ [ ] : * ? " < > and a dot at the start.',
             )
         return path if stem != path else path + suffix
 
@@ -231,6 +228,15 @@ class Obsidian:
             return "kept"
         self.canvas(view)
         return "unchanged" if files.read_bytes(path) == present else "written"
+
+
+def _is_linkable(name: str) -> bool:
+    try:
+        # A file's name may be longer than a category's, so it is checked by its two ends.
+        folder_name(name if len(name) <= 80 else name[:40] + name[-40:])
+    except InvalidInput:
+        return False
+    return len(name.encode(errors="replace")) <= _NAME_BYTES and not re.search(r'[\\:*?"<>|#^\[\]]|%%', name)
 
 
 def _is_entity(note: Note) -> bool:

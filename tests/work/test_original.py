@@ -1,0 +1,42 @@
+"""The npm package that ClawVault succeeds reads what we write, and we read what it writes."""
+
+import json
+import os
+import subprocess
+
+import pytest
+
+pytestmark = pytest.mark.external
+
+
+@pytest.fixture
+def original(vault, parts):
+    def run(*arguments):
+        program = parts / "original/node_modules/clawvault/bin/clawvault.js"
+        environment = {**os.environ, "CLAWVAULT_PATH": str(vault.root), "CLAWVAULT_NO_LLM": "1"}
+        return subprocess.run(["node", program, *arguments], env=environment, capture_output=True, check=True).stdout
+
+    return run
+
+
+def test_the_original_lists_what_we_wrote(vault, cli, original):
+    vault.projects.add("Harbor Lights", team=["mara"], deadline="2027-03-01")
+    vault.tasks.add("Buy: cable", priority="critical", owner="mara", project="Harbor Lights", due="2027-01-10")
+    vault.tasks.add("Mount gauge", priority="high", tags=["field"], depends_on=["buy"], estimate="1:30")
+    vault.tasks.update("mount", blocked_by="permit", confidence=0.7)
+    vault.backlog.add("Solar charger")
+    vault.backlog.promote("solar", priority="low")
+    vault.backlog.add("Storm alerts", source="tobin")
+    for command in ("task list", "blocked", "backlog list", "project list", "project tasks harbor-lights"):
+        ours = cli(*command.split(), "--json").json
+        assert ours and json.loads(original(*command.split(), "--json")) == ours
+    assert json.loads(original("task", "transitions", "--json")) == cli("task", "transitions", "--json").json
+
+
+def test_we_import_a_board_that_the_original_drew(vault, cli, original):
+    original("task", "add", "Roof", "--priority", "high", "--owner", "mara", "--project", "home", "--due", "2027-01-10")
+    original("kanban", "sync")
+    assert cli("task", "list", "--json").json == json.loads(original("task", "list", "--json"))
+    board = vault.root / "Board.md"
+    board.write_bytes(board.read_bytes().replace(b"- [ ]", b"- [x]"))
+    assert cli("kanban", "import").out == "Roof: status open -> done\n"
