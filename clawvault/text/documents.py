@@ -59,6 +59,8 @@ def read_document(path: str, text: str, problem: str | None = None) -> Document:
     name = note_id(path).rpartition("/")[2]
     opens_with_title = markup.headings and not parsed.body[: markup.headings[0].start].strip()
     heading = markup.headings[0].text if opens_with_title and markup.headings[0].level == 1 else None
+    if name.isdigit():
+        heading = heading or dates.date_in_path(path)  # `2027/03/04.md` is not called `04`.
     links = (Reference(link.target, parsed.body_line + link.line) for link in markup.links if link.target)
     return Document(
         path=path,

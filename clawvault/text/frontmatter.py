@@ -66,7 +66,7 @@ class _Dumper(yaml.SafeDumper):
 
 _Dumper.add_representer(str, _Dumper.represent_text)
 # Text that only YAML 1.2 readers would take for a number gets quotes too.
-_Dumper.add_implicit_resolver(  # type: ignore[no-untyped-call]
+_Dumper.add_implicit_resolver(
     _TAG + "float", re.compile(r"[-+]?[0-9][0-9.]*[eE][-+]?[0-9]+\Z|0o?[0-9]+\Z"), list("-+0123456789")
 )
 
