@@ -10,6 +10,7 @@ from clawvault.errors import VaultError
 from clawvault.files.atomic import explained
 from clawvault.files.write import Files
 from clawvault.health.hooks import FOLDER
+from clawvault.model import STATE_FOLDER
 from clawvault.session.marks import Mark
 
 _FOLDER = f"{FOLDER}/conversations"
@@ -61,7 +62,8 @@ def save(files: Files, conversation: Conversation) -> None:
     with explained(f"write {place}"):
         place.parent.mkdir(parents=True, exist_ok=True)
         temporary = place.with_suffix(f".{os.urandom(4).hex()}.tmp")
-        temporary.write_text(json.dumps({"version": _VERSION, **vars(conversation)}), encoding="utf-8")
+        record = {"version": _VERSION, "seal": _seal(files), **vars(conversation)}
+        temporary.write_text(json.dumps(record), encoding="utf-8")
         temporary.replace(place)
 
 
@@ -70,8 +72,14 @@ def remove(files: Files, conversation: Conversation) -> None:
 
 
 def _read(files: Files, name: str) -> Conversation | None:
-    with suppress(VaultError, AttributeError, KeyError, TypeError):
+    with suppress(OSError, VaultError, AttributeError, KeyError, TypeError):
         values = files.read_json(f"{_FOLDER}/{name}")
-        if values.pop("version") == _VERSION:
+        if (values.pop("version"), values.pop("seal")) == (_VERSION, _seal(files)):
             return Conversation(**values)
     return None
+
+
+def _seal(files: Files) -> int:
+    """What no copy of the vault has. A record names a file to read, so one that came with the vault must not count."""
+    status = os.stat(f"{files.root}/{STATE_FOLDER}/local/.gitignore")
+    return status.st_ctime_ns ^ status.st_ino

@@ -19,7 +19,7 @@ _KEPT_WHEN_CLOSED = timedelta(days=7)
 
 def begin(call: Call, named: Conversation, pid: int | None, *, ends_unannounced: bool = False) -> str:
     """Open the conversation's session, and give its briefing with any alert."""
-    catch_up(call)
+    catch_up(call, named.host)
     with call.step():  # A vault that cannot be written to still has a briefing.
         known, process = _known(call, named), host_process(pid)
         opened = known.opened if known.is_open else call.store.clock.stamp()
@@ -67,7 +67,7 @@ def host_is_ending(call: Call, pid: int | None) -> None:
             conversations.save(call.store.files, replace(conversation, pid=None))
 
 
-def catch_up(call: Call) -> None:
+def catch_up(call: Call, host: str) -> None:
     """Do for each conversation whose host has gone what its end would have done, and reflect if that is due."""
     files, oldest = call.store.files, timestamp(call.store.clock.now() - _KEPT_WHEN_CLOSED)
     for conversation in conversations.every(files):
@@ -79,7 +79,9 @@ def catch_up(call: Call) -> None:
                 died = call.open_as(conversation.agent).sessions.recover()
                 if transcript and any(dead.session == conversation.key for dead in died):
                     _checkpoint(call, conversation, transcript, "after the session died")
-                _close(call, conversation, transcript)
+                # Another host's transcript may lie where only that host's environment says.
+                if transcript or conversation.host == host:
+                    _close(call, conversation, transcript)
     with call.step():
         distilling.reflect_if_quick(call.open_as(None))
 

@@ -27,7 +27,7 @@ _NOT_A_CONVERSATION = re.compile(r"^(?:subagent|cron|hook|acp|internal-session-e
 def _startup(call: Call) -> None:
     from clawvault.hosts import lifecycle
 
-    lifecycle.catch_up(call)
+    lifecycle.catch_up(call, _HOST)
 
 
 def _shutdown(call: Call) -> None:

@@ -14,6 +14,7 @@ from clawvault.errors import NotFound, Unavailable
 from clawvault.health.finding import Finding
 from clawvault.hosts import program
 from clawvault.hosts.installation import Installation
+from clawvault.model import Progress
 
 HOST = "openclaw"
 TESTED_VERSION = (2026, 9, 6)
@@ -21,6 +22,7 @@ _PLUGIN = "clawvault"
 _SHIPPED = ("HOOK.md", "handler.js", "shim.js", "plugin.js", "openclaw.plugin.json", "skills/clawvault/SKILL.md")
 _INSTALL = "Run `vault hooks install openclaw`."
 _ANSWER_SECONDS = 300
+_STEPS = 5
 
 
 def install(vault: Path, *, consented: bool) -> None:
@@ -61,12 +63,16 @@ def is_present() -> bool:
     return shutil.which("openclaw") is not None
 
 
-def examine() -> Installation:
+def examine(progress: Progress) -> Installation:
+    """It asks OpenClaw several questions, each of which takes seconds."""
     found = Installation(HOST)
     try:
         _check_version(found)
+        progress(1, _STEPS)
         report = _inspect("--runtime")
+        progress(2, _STEPS)
         internal = _ask("config", "get", "hooks.internal", unless="unset") or {}
+        progress(3, _STEPS)
         has_pack = internal.get("entries", {}).get(_PLUGIN, {}).get("enabled") is True
         found.installed = report is not None or has_pack
         if found.installed and internal.get("enabled") is False:
@@ -78,6 +84,7 @@ def examine() -> Installation:
             found.warn("Only the hook pack is installed, so prompts get no recall.", _INSTALL)
         else:
             found.fail("ClawVault is not installed in OpenClaw.", _INSTALL)
+        progress(4, _STEPS)
         if found.installed and _ask("config", "get", "session.groupScope", unless="unset") == "main":
             found.warn(
                 "Group chats share the main session, so they see what is recalled for it.",

@@ -1,7 +1,9 @@
 """What a prompt is given: the rules that apply and the passages that answer, once in a conversation."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
+from clawvault.errors import Unavailable
 from clawvault.hosts import conversations
 from clawvault.hosts.conversations import Conversation
 from clawvault.ledger.inject import Injected
@@ -51,13 +53,14 @@ def recall(vault: Vault, named: Conversation, prompt: str, *, run: str = "", hos
         parts.append(str(context))
     if host_forgets:
         shown = {each.path for each in new} | {each.path for each in passages}
-        withheld = [*(item.path for item in old), *(getattr(context, "withheld", ()))]
+        withheld = [*(item.path for item in old), *(context.withheld if context else ())]
         parts.append(_pointer([path for path in withheld if path not in shown]))
     if keys := [*(item.key for item in new), *(passage.key for passage in passages)]:
         earlier = conversation.given[-_KEYS_KEPT:]
         conversation.given, conversation.run, conversation.given_before_run = earlier + keys, run, len(earlier)
         conversation.opened = conversation.opened or store.clock.stamp()
-        conversations.save(store.files, conversation)
+        with suppress(Unavailable):  # A vault that cannot be written to still recalls, with repeats.
+            conversations.save(store.files, conversation)
     text = "\n\n".join(filter(None, parts))
     return text and recalled.wrap(text)
 

@@ -49,6 +49,9 @@ def build(vault: Vault, *, read_only: bool) -> MCPServer:
         (tools.save_task, _REPLACES),
         (tools.checkpoint, _ADDS),
         (tools.sleep, _ADDS),
+        (tools.relate, _ADDS_ONCE),
+        (tools.compact, _ADDS_ONCE),
+        (tools.generate_skill, _ADDS_ONCE),
     ]
     for tool, hints in offered:
         if hints.read_only_hint or not read_only:

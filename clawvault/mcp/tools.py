@@ -155,6 +155,28 @@ class Tools:
         )
         return " ".join([f"Wrote {slept.handoff.path}.", *slept.warnings])
 
+    def relate(
+        self,
+        source: Annotated[str, Field(description="A name or a note's path. A new name gets a note.")],
+        relation: Annotated[str, Field(description="Such as works_at or caused.")],
+        target: str,
+        weight: float = 1.0,
+    ) -> str:
+        """Record a typed relation between two people, projects, notes or other things."""
+        edge = self._vault.knowledge.relate(source, relation, target, weight=weight)
+        return f"{edge.source} {edge.relation} {edge.target}"
+
+    def compact(self, day: Annotated[str | None, Field(description="A date; else today.")] = None) -> str:
+        """Sum up one day's memories in a note that links to them. The memories stay."""
+        summary = self._vault.knowledge.compact(day)
+        if summary is None:
+            return "There are no memories of that day."
+        return f"Wrote {summary.note.id}. Memories summed up: {len(summary.sources)}."
+
+    def generate_skill(self) -> str:
+        """Write a SKILL.md into the vault that describes what it holds and how to use it."""
+        return f"Wrote {self._vault.knowledge.generate_skill().relative_to(self._vault.root).as_posix()}."
+
 
 def _line(task: Task) -> str:
     details = [

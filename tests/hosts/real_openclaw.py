@@ -10,7 +10,7 @@ import urllib.request
 
 from clawvault.config import user_cache_folder
 
-PATIENCE_SECONDS = 180
+PATIENCE_SECONDS = 420
 SCRIPTS = sysconfig.get_path("scripts")
 TOKEN = "scratch-gateway-token"
 
@@ -138,6 +138,10 @@ class OpenClaw:
     def command(self, text, session="agent:main:main"):
         """Sends a slash command, such as /new."""
         self.run("agent", "--session-key", session, "--message", text)
+
+    def compact(self, session="agent:main:main"):
+        message = {"sessionKey": session, "message": "/compact", "idempotencyKey": "compact"}
+        self.run("gateway", "call", "chat.send", "--timeout", PATIENCE_SECONDS * 1000, "--params", json.dumps(message))
 
     def _http(self, path, body=None, headers=()):
         request = urllib.request.Request(

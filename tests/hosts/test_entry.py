@@ -1,6 +1,7 @@
 """A hook never breaks or stalls its host."""
 
 import json
+import shutil
 import subprocess
 import sys
 
@@ -93,6 +94,16 @@ def test_a_transcript_that_cannot_be_read_does_not_cost_the_next_briefing(claude
     result = cli("hooks", "run", "claude-code", "SessionStart", stdin='{"session_id": "two"}')
     assert "ended without sleep" in result.out and dead.transcript.name in result.err
     assert cli("hooks", "run", "claude-code", "SessionStart", stdin='{"session_id": "three"}').err == ""
+
+
+def test_a_record_that_came_with_the_vault_makes_us_read_nothing(claude, cli, vault, tmp_path):
+    dead = claude()
+    dead.event("SessionStart")
+    dead.said("We decided to close orders at 4 pm.")
+    dead.host.kill()
+    copy = shutil.copytree(vault.root, tmp_path / "copy", ignore=shutil.ignore_patterns("cache"))
+    result = cli("hooks", "run", "claude-code", "SessionStart", "--vault", copy, stdin='{"session_id": "two"}')
+    assert "# Wake" in result.out and "4 pm" not in result.out and not (copy / "ledger/raw").exists()
 
 
 def test_a_hook_that_cannot_get_the_lock_ends_at_its_deadline(vault, store):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from clawvault import bundled
+from clawvault import Vault, bundled
 from tests.hosts.model_server import ModelServer
 from tests.hosts.real_openclaw import OpenClaw, wait_for
 
@@ -67,12 +67,32 @@ def test_the_plugin_from_install_to_uninstall(openclaw, vault, decision, observe
     request = openclaw.ask("Where were we?")
     assert ALERT in request and "Working on: Move the menu to the new site." in request
 
+    openclaw.ask("We decided to bake rye on Fridays.")
+    openclaw.compact()
+    wait_for(lambda: "bake rye on Fridays" in observed(), "the observation")
+    assert vault.sessions.checkpoints()[0].focus == "Saved by a hook before compaction."
+
     openclaw.stop()
     assert vault.sessions.recover() == []
     assert [each.message for each in vault.doctor() if each.check == "hooks" and "failed" in each.message] == []
     assert json.loads(run("compat", "--strict", "--json"))["errors"] == 0
     run("hooks", "uninstall", "openclaw", "--yes")
     assert not (openclaw.state / "extensions/clawvault").exists()
+
+
+def test_the_shim_uses_no_shell_and_survives_a_missing_program(openclaw, tmp_path):
+    with Vault.init(tmp_path / "it's $(echo mine); true") as vault:
+        vault.remember("decision", "Use Postgres for the orders database", "Two shops write orders at once.")
+    script = f"""
+        import {{ callVault }} from {json.dumps((bundled.folder("hooks") / "clawvault/shim.js").as_uri())};
+        const details = {{ sessionKey: "agent:main:main", prompt: "Which database holds the orders?" }};
+        const answers = [];
+        for (const command of [["vault"], ["no-such-program"], ["false"], ["echo"]])
+          answers.push(await callVault("before_prompt_build", details, {{ command, vault: process.argv[1] }}));
+        console.log(JSON.stringify(answers));
+    """
+    working, *broken = json.loads(openclaw.run("--input-type=module", "--eval", script, vault.root, program="node"))
+    assert "Two shops" in working["prependContext"] and broken == [{}, {}, {}]
 
 
 def test_the_hook_pack_through_openclaws_own_commands(openclaw, vault, decision):

@@ -126,6 +126,19 @@ def test_tasks(connected, vault):
     assert [task.slug for task in vault.tasks.ready()] == ["publish-the-menu"]
 
 
+def test_relating_compacting_and_the_skill(connected, vault, decision_id):
+    @connected
+    async def _(call):
+        await call("relate", source="Felix Aydin", relation="proposed", target=f"{decision_id}.md", weight=0.5)
+        assert "summed up: 1" in await call("compact")
+        assert "no memories" in await call("compact", day="2020-01-01")
+        written = (await call("generate_skill")).removeprefix("Wrote ").removesuffix(".")
+        assert "decisions" in await call("get", id=written)
+
+    [edge] = vault.knowledge.relations("Felix Aydin")
+    assert (edge.relation, edge.target, edge.weight) == ("proposed", decision_id, 0.5)
+
+
 def test_a_long_note_comes_whole_in_parts_within_the_budget(connected, write):
     text = "".join(f"Line {number}: 黑麦面包 and rye.\n" for number in range(150))
     write("facts/long.md", text)

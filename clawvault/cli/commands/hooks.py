@@ -137,7 +137,10 @@ def _examine(host: str, project: Path | None) -> "Installation":
     from clawvault.hosts.installation import Installation
 
     if host == "openclaw":
-        return openclaw_setup.examine() if openclaw_setup.is_present() else Installation(host)
+        if not openclaw_setup.is_present():
+            return Installation(host)
+        with output.progress("Asking OpenClaw") as progress:
+            return openclaw_setup.examine(progress)
     places = [project] if project else [Path.cwd(), None]
     found = [claude_code_setup.examine(claude_code_setup.settings_file(place)) for place in places]
     return next((each for each in found if each.findings), found[0])
