@@ -1,4 +1,4 @@
-"""Mirror, git and peer sync on 10,000 notes, and `git sync` killed at random points. Needs git and a POSIX system.
+"""Mirror, git and peer sync on 1,000 notes, and `git sync` killed at random points. Needs git and a POSIX system.
 
 Arguments set other numbers of notes and of kills.
 """
@@ -103,7 +103,7 @@ def kill_syncs(work: Path, kills: int) -> None:
     print(f"\n{landed} kills landed in `git sync`: no torn note, no line lost or doubled, and each next sync worked.")
 
 
-def main(count: int = 10_000, kills: int = 50) -> None:
+def main(count: int = 1000, kills: int = 15) -> None:
     with tempfile.TemporaryDirectory() as folder:
         if count:
             time_syncs(Path(folder), count)

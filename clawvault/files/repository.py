@@ -58,7 +58,7 @@ class Git:
             given.seek(0)
             code, output, said = self._git.execute(
                 [self._git.GIT_PYTHON_GIT_EXECUTABLE, *arguments],
-                istream=given,
+                istream=given.fileno(),
                 env=env,
                 with_extended_output=True,
                 with_exceptions=False,
