@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from clawvault.index.database import Database
 
 SCHEMA = """
--- Cutting and terms, version 2. The passages of a note have consecutive keys, in reading order.
+-- Cutting and terms, version 4. The passages of a note have consecutive keys, in reading order.
 CREATE TABLE passages (
     key INTEGER PRIMARY KEY,
     note INTEGER NOT NULL,
@@ -106,9 +106,6 @@ class Scope:
 
     def of_paths(self, paths: Collection[str]) -> "Scope":
         return self._and(f"notes.path {IN_LIST}", json.dumps(list(paths)))
-
-    def open_tasks(self) -> "Scope":
-        return self._and("notes.type = 'task' AND notes.status IN ('open', 'in-progress', 'blocked')")
 
     def in_folder(self, folder: str) -> "Scope":
         return self._and("notes.path > ? AND notes.path < ?", folder + "/", folder + "0")

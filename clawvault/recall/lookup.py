@@ -7,6 +7,7 @@ from datetime import date
 
 from clawvault.index import passages, vectors
 from clawvault.index.live import Index
+from clawvault.index.tasks import Filter, WorkIndex
 from clawvault.providers import reranker
 from clawvault.providers.embedder import Embedder
 from clawvault.recall import deep, packing, profiles, related
@@ -23,6 +24,11 @@ _MOST_SEEDS = 2000
 _TOKENS_PER_PASSAGE = 30
 _TITLE_LIFT = 4.0
 _RAW_PENALTY = 1.0
+_STANDING_PENALTY = 5.5
+# A prompt of only these asks for nothing, though every transcript has one like it.
+_SMALL_TALK = terms.STOP_TERMS | set(
+    terms.terms("ok okay yes yeah no not sure thanks please hi hello hey bye good great nice morning go ahead")
+)
 _POINTS_PER_COSINE = 25
 # Notices may not crowd out the answer of a small budget.
 _NOTICE_SHARE = 0.5
@@ -53,14 +59,18 @@ class Lookup:
         room = (limit or budget // _TOKENS_PER_PASSAGE) + len(exclude)
         profile = profiles.choose(profile, task)
         query = read_query(self.ranker.database, self.embedder, task, self.today)
-        found = self._current(self.ranker.rank(query, seeds=min(max(SEEDS, room), _MOST_SEEDS)))
+        found: list[Candidate] = []
+        if not _SMALL_TALK.issuperset(terms.terms(task)):
+            found = self._current(self.ranker.rank(query, seeds=min(max(SEEDS, room), _MOST_SEEDS)))
         if rerank and (model := reranker.load()):
             found = deep.rerank(model, query.text, found)
         elif rerank:
             notices.append(_NO_RERANKER)
-        found += self._standing(profile, found)
+        profiles.lift_kinds_asked_for(found, task)
+        found = self._with_standing(profile, found)
         profiles.apply(found, profile, recent=recent, today=self.today)
-        found = related.with_links(self.ranker, best_first(found), self.retired, hops, room)
+        found = related.with_openings(self.ranker, best_first(found))
+        found = related.with_links(self.ranker, found, self.retired, hops, room)
         found = packing.worthy_of(found)
         withheld = dict.fromkeys(each.row.path for each in found if exclude and packing.key_of(each.row) in exclude)
 
@@ -121,18 +131,22 @@ class Lookup:
                 candidate.lift("raw", -_RAW_PENALTY)
         return related.with_successors(self.ranker, candidates, self.retired)
 
-    def _standing(self, profile: str, found: list[Candidate]) -> list[Candidate]:
-        """What a profile shows even if the task's words miss it: the last handoff, or the newest open tasks."""
+    def _with_standing(self, profile: str, found: list[Candidate]) -> list[Candidate]:
+        """Add what a profile shows even if the task's words miss it: the last handoff, or the next tasks."""
         scope = self.ranker.scope.without_paths(self.retired)
         if profile == "handoff":
-            standing = self.ranker.openings(scope.of_types(["handoff"]), notes=1, each=6)
+            standing = self.ranker.openings(scope.of_types(["handoff"]), notes=1, each=8)
         elif profile == "planning":
-            standing = self.ranker.openings(scope.open_tasks(), notes=3)
+            ready = WorkIndex(self.ranker.database).select(Filter(stage="ready"), limit=3)
+            standing = self.ranker.openings(scope.of_paths([task.path for task in ready]), notes=3)
         else:
-            return []
-        known = {candidate.row.key for candidate in found}
-        floor = max((candidate.score for candidate in found), default=0) - packing.MARGIN
-        return [replace(candidate, score=floor) for candidate in standing if candidate.row.key not in known]
+            return found
+        floor = max((candidate.score for candidate in found), default=0) - _STANDING_PENALTY
+        by_key = {candidate.row.key: candidate for candidate in found}
+        for extra in standing:
+            known = by_key.setdefault(extra.row.key, replace(extra, score=floor))
+            known.score = max(known.score, floor)
+        return list(by_key.values())
 
     def _hits(self, ranked: list[tuple[passages.Row, float]], words: dict[str, str]) -> list[Hit]:
         notes = {note.path: note for note in self.index.notes.many(row.path for row, _ in ranked)}

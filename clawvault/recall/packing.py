@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from zlib import crc32
 
 from clawvault.index.passages import Row
@@ -15,7 +14,7 @@ from clawvault.text.passages import statement
 from clawvault.text.slugs import one_line
 
 # A passage this far below the best is thousands of times less likely to matter, and is not worth its tokens.
-MARGIN = 8.0
+MARGIN = 10.0
 _OVERHEAD_CHARS = 40
 _SMALLEST_USEFUL = 8
 _MISFITS_BEFORE_GIVING_UP = 12
@@ -24,6 +23,7 @@ _RAW_SHARE = 0.6
 _FEWEST_TERMS_TO_COMPARE = 4
 _SUBJECTS = ("person", "project", "task")
 _LABEL_CHARS = 80
+_WORD = re.compile(r"[^\W_]+")
 _NEGATIONS = frozenset(terms.terms("not no never without cannot"))
 _NAME_OR_NUMBER = re.compile(r"(?<=\w )[A-Z]\w*|\w*\d\w*")
 
@@ -150,9 +150,8 @@ def _header(candidate: Candidate) -> str:
     return " ".join(filter(None, [f"{row.path}:{row.line}", facts and f"({facts})", label]))
 
 
-@lru_cache(maxsize=256)
 def _adds_to(title: str, path: str) -> bool:
-    return not set(terms.terms(path)).issuperset(terms.terms(title))
+    return not set(_WORD.findall(path.casefold())).issuperset(_WORD.findall(title.casefold()))
 
 
 def _passage(candidate: Candidate) -> Passage:

@@ -1,10 +1,10 @@
-"""Profiles: what comes first for a kind of work."""
+"""What comes first for a kind of work, or a kind of question."""
 
 import re
 from datetime import date
 
 from clawvault.recall.ranking import Candidate
-from clawvault.text import observations
+from clawvault.text import observations, terms
 
 _LIFTS: dict[str, dict[str, float]] = {
     "default": {},
@@ -17,6 +17,19 @@ _CUES = {
     "handoff": r"hand-?offs?|hand over|resume|continue|pick up|le(?:ft|ave) off|last session|where was i",
     "planning": r"plan|planning|roadmap|prioriti[sz]e|priorities|milestones?|sprint|next steps|schedule",
 }
+# In any profile, a question may name the kind of memory that it is after.
+_KINDS_ASKED_FOR = {
+    term: kind
+    for kind, words in {
+        "decision": "decide decision pick choose choice agree settle",
+        "preference": "prefer preference",
+        "lesson": "lesson learn mistake",
+        "commitment": "promise commitment owe",
+        "task": "task todo",
+    }.items()
+    for term in terms.terms(words)
+}
+_KIND_LIFT = 2.5
 _FINISHED = ("done", "completed", "archived", "cancelled")
 _RECENT_LIFT = 3.0
 _DAYS_TO_HALVE = 14
@@ -28,14 +41,25 @@ def choose(profile: str, task: str) -> str:
     return next((name for name, cues in _CUES.items() if re.search(rf"(?i)\b(?:{cues})\b", task)), "default")
 
 
+def lift_kinds_asked_for(candidates: list[Candidate], task: str) -> None:
+    kinds = {_KINDS_ASKED_FOR[term] for term in terms.terms(task) if term in _KINDS_ASKED_FOR}
+    for candidate in candidates if kinds else []:
+        if _kind(candidate) in kinds:
+            candidate.lift("kind", _KIND_LIFT)
+
+
 def apply(candidates: list[Candidate], profile: str, *, recent: bool, today: date) -> None:
     lifts = _LIFTS[profile]
     for candidate in candidates if lifts else []:
-        observation = observations.parse(candidate.row.text)
-        kind = observation.type if observation else candidate.row.type
+        kind = _kind(candidate)
         if kind in lifts and candidate.row.status not in _FINISHED:
             candidate.lift(profile, lifts[kind])
     if recent or profile in ("incident", "handoff"):
         for candidate in candidates:
             age = max((today - candidate.day).days, 0)
             candidate.lift("recent", _RECENT_LIFT * _DAYS_TO_HALVE / (_DAYS_TO_HALVE + age))
+
+
+def _kind(candidate: Candidate) -> str:
+    observation = observations.parse(candidate.row.text)
+    return observation.type if observation else candidate.row.type

@@ -38,7 +38,7 @@ class Reading:
     weights: Floats
     """Each word's share of the question, by rarity."""
     literal_weights: Floats
-    """The same among identifiers, numbers and unspaced words, for which a lookalike is no use; 0 for the rest."""
+    """The same among identifiers, codes and unspaced words, for which a lookalike is no use; 0 for the rest."""
     vector: Floats | None
     word_vectors: Floats | None
 
@@ -100,6 +100,11 @@ def _in_first_person(database: Database, text: str) -> tuple[str, list[str]]:
     return _NAME.sub(replace, text, count=_MOST_LOOKUPS), list(people)
 
 
+def _literalness(word: str) -> float:
+    # A small number may be "invoice 17", or only a quantity.
+    return 0.3 if word.isdigit() and len(word) < 4 else float(bool(_LITERAL.search(word)))
+
+
 def _rarity(count: int, total: int) -> float:
     return min(math.log(1 + (total - count + 0.5) / (count + 0.5)), _HEAVIEST * math.log(2 * total + 2))
 
@@ -114,7 +119,7 @@ def _reading(text: str, rarity: dict[str, float], embedder: Embedder | None) -> 
         return None
     chosen = sorted(words.values(), key=lambda word: -word[0])[:_MOST_WORDS]
     weights = np.array([weight for weight, _, _ in chosen], np.float32)
-    literal = weights * np.array([bool(_LITERAL.search(text[slice(*span)])) for _, span, _ in chosen])
+    literal = weights * np.array([_literalness(text[slice(*span)]) for _, span, _ in chosen], np.float32)
     encoded = embedder.encode(text) if embedder else None
     return Reading(
         words=[word for _, _, word in chosen],

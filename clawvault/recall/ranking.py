@@ -16,10 +16,12 @@ from clawvault.recall.query import Query
 from clawvault.recall.signals import REACH, WEIGHTS, Pool
 
 SEEDS = 60
-# How close the best passage must be for anything to be relevant.
+# How close the best passage must be for anything to be relevant, unless the question names a speaker.
 ENOUGH = 0.28
-# How close any other must be, in itself and beside the best. A turn such as "Five years already!" may be less so.
-_FAINT, _FAINT_SHARE, _FAINT_TURN = 0.2, 0.35, 0.1
+# Any other must reach a share of the best one's closeness, within these bounds.
+_SHARE_OF_BEST, _FAINT, _CLEAR = 0.45, 0.2, 0.33
+# A turn such as "Five years already!" can be the answer by who says it or by what it replies to.
+_FAINT_TURN = 0.1
 # A part of the question counts for less than the whole.
 _PART_PENALTY = 0.5
 _DAYS_AFTER = 14
@@ -68,19 +70,20 @@ class Ranker:
         scores, reading = np.logaddexp.reduce(by_reading), by_reading.argmax(axis=0)
 
         closeness = np.max([match.closeness for match in matches], axis=0)
+        is_wanted = any_keyword & (matches[0].signals["keywords"] > 0)
         if len(query.readings[0].words) <= _MOST_TERMS_OF_A_DATE_QUESTION:
             # "What happened yesterday?" shares no word and no meaning with its answer.
-            closeness = np.maximum(closeness, pool.fixed["date"] * ENOUGH)
-        if any_keyword:
-            closeness = np.maximum(closeness, (matches[0].signals["keywords"] > 0) * ENOUGH)
-        if closeness.max() < ENOUGH:
+            is_wanted |= pool.fixed["date"] > 0
+        if closeness.max() < (_FAINT if query.people else ENOUGH) and not is_wanted.any():
             return []
-        floor = max(_FAINT, min(_FAINT_SHARE * closeness.max(), ENOUGH))
+        floor = min(max(_SHARE_OF_BEST * closeness.max(), _FAINT), _CLEAR)
+        has_support = pool.is_turn & (bool(query.people) | (matches[0].signals["answers"] > _FAINT))
+        is_relevant = is_wanted | (closeness >= np.where(has_support, _FAINT_TURN, floor))
         whys = shares[reading, :, np.arange(len(rows))].tolist()
         return best_first(
             Candidate(rows[place], days[place], score, dict(zip(WEIGHTS, whys[place], strict=True)), near)
             for place, (score, near) in enumerate(zip(scores.tolist(), closeness.tolist(), strict=True))
-            if near >= (_FAINT_TURN if rows[place].speaker else floor)
+            if is_relevant[place]
         )
 
     def gather(self, query: Query, seeds: int = SEEDS, per_note: int | None = None) -> list[Row]:

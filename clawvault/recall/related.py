@@ -1,13 +1,17 @@
-"""Notes that belong with a match though they may not match themselves: its successor, and its links."""
+"""What belongs with a match though it may not match itself: its successor, opening and links."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from clawvault.index import passages
 from clawvault.recall.ranking import Candidate, Ranker, best_first
 
 _SOURCES = 2
+_SOURCES_OF_OPENINGS = 3
 _LINKS_PER_NOTE = 4
-_PENALTY_PER_HOP = 4.0
+_FIRST_HOP_PENALTY, _NEXT_HOP_PENALTY = 5.0, 1.5
+_OPENING_PENALTY = 1.5
+_SINGLE_TOPIC = ("decision", "lesson", "fact", "preference", "commitment", "rule", "person")
 _MOST_SUCCESSORS = 5
 _PASSAGES_OF_A_SUCCESSOR = 2
 
@@ -26,6 +30,16 @@ def with_successors(ranker: Ranker, candidates: list[Candidate], retired: Mappin
     return best_first(current)
 
 
+def with_openings(ranker: Ranker, candidates: list[Candidate]) -> list[Candidate]:
+    """A memory opens with its point, so a match further down brings the opening with it."""
+    found = {candidate.row.key: candidate for candidate in candidates}
+    for source in candidates[:_SOURCES_OF_OPENINGS]:
+        if source.row.type in _SINGLE_TOPIC:
+            for opening in _opening(ranker, source.row.path, 1):
+                _raise_to(found.setdefault(opening.row.key, opening), source.score - _OPENING_PENALTY, "opening")
+    return best_first(found.values())
+
+
 def with_links(
     ranker: Ranker, candidates: list[Candidate], retired: Mapping[str, str | None], hops: int, room: int
 ) -> list[Candidate]:
@@ -35,12 +49,12 @@ def with_links(
     """
     floor = candidates[room].score if len(candidates) > room else -float("inf")
     found = list(candidates)
-    frontier = candidates[:_SOURCES]
+    frontier = [each for each in candidates[:_SOURCES] if each.score >= candidates[0].score - 1]
     seen = {candidate.row.path for candidate in frontier}
     for hop in range(hops):
         reached = []
-        for source in frontier[:_SOURCES]:
-            row, score = source.row, source.score - _PENALTY_PER_HOP / (hop + 1)
+        for source in frontier:
+            row, score = source.row, source.score - (_NEXT_HOP_PENALTY if hop else _FIRST_HOP_PENALTY)
             if score < floor:
                 break
             lines = range(row.line, row.line + row.text.count("\n") + 1)
@@ -51,7 +65,7 @@ def with_links(
                     for candidate in _best_of(ranker, found, path, 1):
                         _raise_to(candidate, score, "link")
                         reached.append(candidate)
-        frontier = best_first(reached)
+        frontier = best_first(reached)[:1]
     return best_first(found)
 
 
@@ -59,11 +73,17 @@ def _best_of(ranker: Ranker, candidates: list[Candidate], path: str, most: int) 
     """The note's best among `candidates`, or else its opening, which is added to them."""
     best = [candidate for candidate in candidates if candidate.row.path == path][:most]
     if not best:
-        best = ranker.openings(ranker.scope.of_paths([path]), notes=1, each=most)
-        for candidate in best:
-            candidate.score = -float("inf")
+        best = _opening(ranker, path, most)
         candidates += best
     return best
+
+
+def _opening(ranker: Ranker, path: str, most: int) -> list[Candidate]:
+    first = ranker.openings(ranker.scope.of_paths([path]), notes=1, each=most + 1)
+    # A person's properties may be no more than an alias, while those of a task or project say where it stands.
+    if len(first) > most and (row := first[0].row).text.startswith(f"{row.title}: ") and not row.status:
+        first = first[1:]
+    return [replace(candidate, score=-float("inf")) for candidate in first[:most]]
 
 
 def _raise_to(candidate: Candidate, score: float, reason: str) -> None:

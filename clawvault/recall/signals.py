@@ -9,6 +9,7 @@ from datetime import date
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clawvault.index import vectors
 from clawvault.index.passages import Row
@@ -17,27 +18,31 @@ from clawvault.recall.query import Query, Reading
 from clawvault.text import terms
 
 WEIGHTS = {
-    "meaning": 4.5,
-    "keywords": 1.5,
-    "identifiers": 4.0,
-    "words": 4.6,
-    "words_nearby": 6.4,
-    "section": 7.0,
-    "answers": 1.3,
-    "follows_up": 1.2,
+    "meaning": 1.2,
+    "stands_alone": 9.4,
+    "keywords": 1.0,
+    "identifiers": 8.0,
+    "words": 3.3,
+    "words_covered": 7.3,
+    "words_nearby": 6.0,
+    "words_in_note": 4.2,
+    "section": 3.7,
+    "answers": 1.6,
+    "follows_up": 1.1,
     "person": 2.5,
-    "date": 5.0,
-    "soon_after": 3.3,
-    "tells_when": 2.0,
+    "date": 4.8,
+    "soon_after": 3.0,
+    "tells_when": 1.9,
     "tells_time": 0.4,
-    "length": 0.5,
+    "length": 0.4,
     "asks": -0.6,
-    "prose": 3.0,
+    "prose": 3.2,
 }
 
 REACH = 2
 # What stands in for the cosines of a passage without vectors: those typical of no match and of a full one.
-_UNRELATED, _SAME = 0.12, 0.6
+_UNRELATED, _SAME = 0.12, 0.72
+_RELATED = 0.35
 _PART_OF_A_WORD = 0.5
 _DAYS_TO_FADE = 10
 
@@ -62,6 +67,8 @@ class Pool:
             step: (np.roll(keys, step) == keys - step) & (np.roll(notes, step) == notes)
             for step in range(-REACH, REACH + 1)
         }
+        self._notes = np.searchsorted(np.sort(notes), notes)
+        self.is_turn = np.array([bool(row.speaker) for row in rows])
         sections: dict[tuple[int, str], int] = {}
         self._sections = np.array([sections.setdefault((row.note, row.label), len(sections)) for row in rows])
         tells_time = _floats([row.tells_time for row in rows])
@@ -95,15 +102,18 @@ class Pool:
         nearby = np.max([self._shifted(words, step, 0) for step in self._neighbours], axis=0)
         alone: Floats = own_words + meaning / 2
         usual = float(np.sort(alone)[len(alone) // 2])
-        best_in_section = np.full(len(alone), -1, np.float32)
-        np.maximum.at(best_in_section, self._sections, alone)
         signals = {
             "meaning": meaning,
+            # A paragraph says what it is about, which a turn of a conversation often does not.
+            "stands_alone": (meaning - _RELATED) * ~self.is_turn,
             "keywords": keywords,
             "identifiers": reading.literal_weights @ (exact * (exact > _PART_OF_A_WORD)),
             "words": reading.weights @ with_previous,
+            # Something like every word beats an exact match of a few.
+            "words_covered": reading.weights @ words.clip(max=_RELATED),
             "words_nearby": reading.weights @ nearby,
-            "section": best_in_section[self._sections],
+            "words_in_note": reading.weights @ np.array([_best_in_group(word, self._notes) for word in words]),
+            "section": _best_in_group(alone, self._sections),
             "answers": (self._shifted(alone, 1, usual) - usual) * self._after_question,
             "follows_up": self._shifted(alone, 2, usual) - usual,
             **self.fixed,
@@ -133,9 +143,8 @@ class Pool:
         for place, person in enumerate(people):
             named = self._holds(" ".join(terms.terms(person)[-1:]))
             says = _floats([row.speaker == person for row in self._rows])
-            is_turn = np.array([bool(row.speaker) for row in self._rows])
             # Of several people, the first is more often the subject.
-            signal = np.maximum(signal, np.where(is_turn, says, named) * (0.6 if place else 1))
+            signal = np.maximum(signal, np.where(self.is_turn, says, named) * (0.6 if place else 1))
         return signal
 
     def _dates(self, query: Query, days: Sequence[date]) -> dict[str, Floats]:
@@ -151,6 +160,12 @@ class Pool:
                 # What happened is often written down some days later.
                 after = np.maximum(after, dated * (late > 0) * np.exp(-late.clip(0) / _DAYS_TO_FADE))
         return {"date": within, "soon_after": after * (1 - within)}
+
+
+def _best_in_group(values: Floats, groups: NDArray[np.int64]) -> Floats:
+    best = np.full(len(values), -1, np.float32)
+    np.maximum.at(best, groups, values)
+    return best[groups]
 
 
 def _as_cosine(share: Floats) -> Floats:

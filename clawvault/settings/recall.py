@@ -11,7 +11,7 @@ BUDGET = Setting(
     "context.budget", 1000, integer(SMALLEST_BUDGET, LARGEST_BUDGET), "The most tokens that `context` prints."
 )
 PROFILE = Setting("context.defaultProfile", "default", choice(*PROFILES), "The profile that `context` uses.")
-MAX_HOPS = Setting("graph.maxHops", 2, integer(0, MOST_HOPS), "How many links `context` follows from a match.")
+MAX_HOPS = Setting("graph.maxHops", 1, integer(0, MOST_HOPS), "How many links `context` follows from a match.")
 EMBEDDER = Setting(
     "recall.embedder", "english", choice("english", "multilingual", "none"), "The model that gives vectors."
 )

@@ -19,9 +19,10 @@ _BOOKKEEPING = re.compile(
 )
 _MOST_PROPERTY_CHARS = 20_000
 _MOST_TAGS = 20
-# The block id that ends an observation, and the link to its source that ends a promoted one.
-_PROVENANCE = re.compile(r" (?:\^[\w-]+|\(\[\[[^\[\]]*#\^[^\[\]]*\]\]\))$")
+# A closing block id, and before it the links to a promoted line's sources.
+_PROVENANCE = re.compile(r"(?: \(\[\[ledger/.*\))? \^[\w-]+$")
 _HIDDEN_IN_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?|\]\]|\]\([^()\s]*\)")
+_ONLY_LINKS = re.compile(r"(?:\[\[[^\[\]]*\]\][ |]*)+")
 _ROLE = re.compile(r"(user|assistant|system|tool): ", re.IGNORECASE)
 _ENDS_IN_QUESTION = re.compile(r"[?？]\s*(?:\([^()]*\))?$")
 _TIME_TERMS = frozenset(
@@ -59,7 +60,7 @@ def passages_of(document: "Document") -> list[Passage]:
         found = chunks.split_lines(document.body)
     else:
         found = chunks.split(document.body, first_line=document.body_line)
-        found = [chunk for chunk in found if chunk.text != f"# {document.title}"]
+        found = [chunk for chunk in found if not _repeats_properties(chunk, document)]
         # A handoff's properties only repeat its body.
         if not (found and document.type == "handoff"):
             found = [*_summary(document, is_all=not found), *found]
@@ -114,6 +115,12 @@ def for_embedder(label: str, lead: str, text: str) -> tuple[str, int]:
 def _joined(distinct: dict[str, None]) -> str:
     # With a space at each end, ` term ` is found by a plain substring test.
     return f" {' '.join(distinct)} "
+
+
+def _repeats_properties(chunk: Chunk, document: "Document") -> bool:
+    """The title as a heading, or the line of links to its owner and project that opens a task."""
+    is_work = document.type in ("task", "project", "backlog")
+    return chunk.text == f"# {document.title}" or (is_work and bool(_ONLY_LINKS.fullmatch(chunk.text)))
 
 
 def _summary(document: "Document", *, is_all: bool) -> list[Chunk]:

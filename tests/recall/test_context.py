@@ -32,6 +32,17 @@ def test_nothing_relevant_is_said_so(vault, notes, either_way, task):
     assert str(found).startswith("Nothing in the vault is relevant.")
 
 
+def test_a_match_in_a_decision_brings_its_opening(vault, write, offline):
+    write("decisions/x.md", "Rye goes in first.\n\nOne.\n\nTwo.\n\nFelix objected.")
+    assert [each.text for each in vault.context("Felix objected").passages] == ["Rye goes in first.", "Felix objected."]
+
+
+def test_a_question_can_name_the_kind_of_memory(vault, write, offline):
+    write("facts/a.md", "The oven is electric.")
+    write("lessons/b.md", "Preheat the oven.")
+    assert paths(vault.context("what did we learn about the oven?"))[0] == "lessons/b.md"
+
+
 def test_links_bring_in_related_notes_hop_by_hop(vault, write, either_way):
     write("a.md", "The lighthouse lamp needs a new bulb, says [[b]].")
     write("b.md", "Plays chess on Sundays with [[c]].")

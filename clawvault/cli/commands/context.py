@@ -26,7 +26,7 @@ def context(
         typer.Option(metavar="NAME", help="What comes first: default, planning, incident, handoff or auto."),
     ] = None,
     max_hops: Annotated[
-        int | None, typer.Option(metavar="N", help="How many links to follow from a match; else 2.")
+        int | None, typer.Option(metavar="N", help="How many links to follow from a match; else graph.maxHops, 1.")
     ] = None,
     limit: Annotated[int | None, typer.Option("--limit", "-n", metavar="N", help="The most passages.")] = None,
     as_of: Annotated[str | None, typer.Option(metavar="DATE", help="Give what held on that day.")] = None,
