@@ -4,6 +4,7 @@
 python3 dev.py demo            `wake` and `context` on a copy of vault-example/
 python3 dev.py test [ARGS]     the tests; ARGS go to pytest
 python3 dev.py lint            ruff, mypy and the import layers
+python3 dev.py docs            write the generated references again
 python3 dev.py proofs [ARGS]   the long durability proofs
 python3 dev.py bench [NAME]    one benchmark from benchmarks/, or all of them
 """
@@ -49,7 +50,7 @@ def demo() -> None:
         env = {"CLAWVAULT_PATH": str(vault), "CLAWVAULT_NO_DAEMON": "1"}
         # Offline this fails and says why; the demo then runs on keywords.
         subprocess.call([PYTHON, "-m", "clawvault", "embed"], env={**os.environ, **env})
-        for command in (["wake"], ["context", "why do we send readings in batches?", "--budget", "300"]):
+        for command in (["wake"], ["context", "why do orders close so early?", "--budget", "300"]):
             print(f"\n$ vault {shlex.join(command)}", flush=True)
             run("-m", "clawvault", *command, env=env)
 
@@ -64,7 +65,7 @@ def lint() -> None:
 
 def main() -> None:
     command, *rest = sys.argv[1:] or ["help"]
-    if command not in ("demo", "test", "lint", "proofs", "bench"):
+    if command not in ("demo", "test", "lint", "docs", "proofs", "bench"):
         sys.exit(__doc__)
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"ClawVault needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
@@ -73,6 +74,8 @@ def main() -> None:
         demo()
     elif command == "lint":
         lint()
+    elif command == "docs":
+        run("docs/generate.py")
     elif command == "test":
         run("-m", "pytest", "-q", "--numprocesses", min(os.cpu_count() or 1, 4), *rest)
     elif command == "proofs":

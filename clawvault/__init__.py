@@ -6,16 +6,58 @@ The public API is what `__all__` lists here, and `clawvault.brain`. Every other 
 # Names load on first use, and even `typing` is left out: the per-prompt client starts through this file.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from clawvault.vault import Vault as Vault
+    from clawvault.errors import Conflict, InvalidInput, LimitExceeded, NotFound, Unavailable, VaultError
+    from clawvault.knowledge.model import NewMemory
+    from clawvault.memory.remember import Remembered
+    from clawvault.model import Note
+    from clawvault.recall.results import Context, Hit, Passage, SearchResults
+    from clawvault.session.briefing import Briefing
+    from clawvault.session.checkpoints import Checkpoint
+    from clawvault.session.handoffs import Handoff
+    from clawvault.session.service import Slept
+    from clawvault.transcripts.turn import Turn
+    from clawvault.vault import Vault
+    from clawvault.work.model import Project, Task
 
 __version__ = "4.0.0"
 
+__all__ = [
+    "Briefing",
+    "Checkpoint",
+    "Conflict",
+    "Context",
+    "Handoff",
+    "Hit",
+    "InvalidInput",
+    "LimitExceeded",
+    "NewMemory",
+    "NotFound",
+    "Note",
+    "Passage",
+    "Project",
+    "Remembered",
+    "SearchResults",
+    "Slept",
+    "Task",
+    "Turn",
+    "Unavailable",
+    "Vault",
+    "VaultError",
+]
 _EXPORTS = {
     "errors": ["Conflict", "InvalidInput", "LimitExceeded", "NotFound", "Unavailable", "VaultError"],
+    "knowledge.model": ["NewMemory"],
+    "memory.remember": ["Remembered"],
     "model": ["Note"],
+    "recall.results": ["Context", "Hit", "Passage", "SearchResults"],
+    "session.briefing": ["Briefing"],
+    "session.checkpoints": ["Checkpoint"],
+    "session.handoffs": ["Handoff"],
+    "session.service": ["Slept"],
+    "transcripts.turn": ["Turn"],
     "vault": ["Vault"],
+    "work.model": ["Project", "Task"],
 }
-__all__ = [name for names in _EXPORTS.values() for name in names]
 
 
 def __getattr__(name: str) -> object:

@@ -23,7 +23,7 @@ def browser():
 def page(browser):
     with browser.new_context(color_scheme="light") as context:
         opened, errors = context.new_page(), []
-        opened.on("pageerror", lambda error: errors.append(error))
+        opened.on("pageerror", lambda error: errors.append(error.message))
         yield opened
         assert errors == []
         assert opened.evaluate("window.ran") is None
