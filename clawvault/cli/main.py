@@ -57,7 +57,7 @@ def load_command(name: str) -> Any:
     from typer.main import get_command
 
     module = f"clawvault.cli.commands.{name.replace('-', '_')}"
-    if not (name.replace("-", "").isalpha() and find_spec(module)):
+    if not (name.replace("-", "").isalnum() and find_spec(module)):
         from clawvault.cli.overview import closest_command
 
         raise InvalidInput(f"There is no command {name!r}.", closest_command(name))
