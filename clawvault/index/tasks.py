@@ -62,7 +62,8 @@ class Filter:
     has_due: bool = False
 
     def sql(self) -> tuple[str, dict[str, Any]]:
-        conditions = [_LISTED]
+        # A project's few tasks are best found by its links; the plus keeps SQLite off the index of all tasks.
+        conditions = [f"+{_LISTED}" if self.projects else _LISTED]
         values: dict[str, Any] = {"kind": self.kind}
         if self.stage:
             conditions.append(_STAGES[self.stage])

@@ -9,6 +9,7 @@ import hashlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from clawvault.text import dates
 from clawvault.text.slugs import fold, link_to, one_line
@@ -107,6 +108,7 @@ def digests(fields: Mapping[str, str | None]) -> dict[str, str]:
     return {name: digest(name, fields[name]) for name in FIELDS}
 
 
+@lru_cache(maxsize=4096)
 def digest(name: str, value: str | None) -> str:
     """Equal for two spellings of one value."""
     text = value or ""

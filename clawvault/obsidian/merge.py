@@ -29,6 +29,8 @@ class Placed:
 
     def edits(self) -> dict[str, bool]:
         """Each field that was changed on the card to something the note does not say, and if the note changed too."""
+        if self.says == self.note_says:
+            return {}
         on_card, in_note = digests(self.says), digests(self.note_says)
         edited = [name for name in FIELDS if on_card[name] not in (self.base[name], in_note[name])]
         return {name: in_note[name] != self.base[name] for name in edited}

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import date
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from clawvault.errors import InvalidInput, NotFound, Unavailable
 from clawvault.index.tasks import Filter, Row, Stage
@@ -22,6 +23,8 @@ CLEARABLE = (
 )
 _BLOCKS_TO_ESCALATE = 3
 _CLAIM_ATTEMPTS = 20
+# The totals take a pass over the open tasks, which a resident process need not repeat while nothing changes.
+_last_agenda: WeakKeyDictionary[Store, tuple[object, Agenda]] = WeakKeyDictionary()
 
 
 class Tasks:
@@ -103,10 +106,14 @@ class Tasks:
     def agenda(self, *, limit: int = 5) -> Agenda:
         """The top `limit` of each kind of work, without loading the rest."""
         doing, ready, held = Filter(statuses=("in-progress",)), Filter(stage="ready"), Filter(stage="held")
-        with self._store.snapshot():
-            index = records.work_index(self._store)
-            projects, projects_total = Projects(self._store)._active(limit)
-            return Agenda(
+        store = self._store
+        with store.snapshot():
+            version = (store.fresh().generation, store.clock.zone, store.clock.today(), limit)
+            if (last := _last_agenda.get(store)) and last[0] == version:
+                return last[1]
+            index = records.work_index(store)
+            projects, projects_total = Projects(store)._active(limit)
+            agenda = Agenda(
                 in_progress=tuple(self._select(doing, limit)),
                 in_progress_total=index.count(doing),
                 ready=tuple(self._select(ready, limit)),
@@ -116,6 +123,8 @@ class Tasks:
                 projects=projects,
                 projects_total=projects_total,
             )
+        _last_agenda[store] = (version, agenda)
+        return agenda
 
     def problems(self) -> dict[str, str]:
         """The task files that the lists leave out because they cannot be read, each with the reason."""

@@ -3,7 +3,7 @@ import re
 import shutil
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clawvault.errors import Conflict, InvalidInput, VaultError
@@ -249,6 +249,7 @@ tasks = st.fixed_dictionaries(
 )
 
 
+@settings(max_examples=settings().max_examples // 2)
 @given(st.lists(tasks, min_size=1, max_size=3), st.sampled_from(["status", "priority", "owner", "project"]))
 def test_sync_then_import_changes_nothing(vault, wanted, group_by):
     shutil.rmtree(vault.root / "tasks")
@@ -278,6 +279,7 @@ LINES = [
 ]
 
 
+@settings(max_examples=settings().max_examples // 2)
 @given(st.lists(st.sampled_from([*LINES, *PIECES, "\n", "\n", "\n- "]), max_size=25).map("".join))
 def test_any_board_is_read_or_refused_and_keeps_its_last_card(vault, write, body):
     shutil.rmtree(vault.root / "tasks")

@@ -209,6 +209,8 @@ def test_agenda_counts_all_and_loads_the_top(vault):
     assert (slugs(agenda.ready), agenda.ready_total, agenda.in_progress_total) == (["job-3"], 3, 1)
     assert [(task.blockers, task.overdue) for task in agenda.blocked] == [(("job-0",), True)]
     assert ([progress.total for progress in agenda.projects], agenda.projects_total) == ([4], 1)
+    vault.tasks.done("job-3")
+    assert vault.tasks.agenda(limit=1).ready_total == 2
 
 
 def test_case_04_one_bad_header_hides_nothing_and_is_not_overwritten(vault, cli, write):
