@@ -3,7 +3,7 @@
 usage: python benchmarks/recall.py [SHARED] [--deep]
 
 SHARED holds data/recall/*.json and tools/recall.py, and is ../shared by default. --deep adds rows for
-`context --deep`, which take some twenty minutes.
+`context --deep`, which take some five minutes more.
 """
 
 import argparse
@@ -46,7 +46,9 @@ def main() -> None:
         silence(asked)
         if arguments.deep:
             asked[0].vault.embed(deep=True)
-            rows("--deep", asked, tool, BUDGETS[:2], deep=True)
+            sample = [each for place, each in enumerate(asked) if each.set != "locomo" or place % 5 == 0]
+            rows("default, a fifth of locomo", sample, tool, BUDGETS[:2])
+            rows("--deep, a fifth of locomo", sample, tool, BUDGETS[:2], deep=True)
         for vault in {each.vault for each in asked}:
             marker = vault.root / ".clawvault.json"
             marker.write_text(json.dumps({"recall": {"embedder": "none"}}), encoding="utf-8")

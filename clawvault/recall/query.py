@@ -18,15 +18,18 @@ from clawvault.text import terms
 _MOST_PARTS = 3
 _MOST_WORDS = 24
 _MOST_LOOKUPS = 200
+_BLANKS = re.compile(r"\s{2,}")
 _PART_BREAK = re.compile(
     r"(?<=[.?!;])\s+|\n+|,\s+(?:and|or|but)\s+|\s+and\s+(?=(?:what|when|where|which|who|why|how)\b)"
 )
 _NAME = re.compile(r"(?<![\w./@-])([^\W\d_]{2,40})(['’]s)?(?![\w/@-]|\.\w)")
-_LITERAL = re.compile(r"[\d_./\u0e00-\u0eff\u3040-\ud7af]")
+_IDENTIFIER = re.compile(r"[\d_./]")
 _ROLES = frozenset({"user", "assistant", "system", "tool", "human", "ai"})
 _ASKS_WHEN = re.compile(r"\b(?:when|how long|(?:what|which) (?:year|month|day|date))\b", re.IGNORECASE)
 # A word that the vault never uses would otherwise outweigh all those that it does.
 _HEAVIEST = 0.8
+# In a vault of a few notes, a word that is in all of them may still be the topic.
+_LIGHTEST = 0.5
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ class Query:
 
 
 def read_query(database: Database, embedder: Embedder | None, typed: str, today: date) -> Query:
-    text = unicodedata.normalize("NFC", typed.encode(errors="replace").decode())
+    text = _BLANKS.sub(" ", unicodedata.normalize("NFC", typed.encode(errors="replace").decode())).strip()
     newest = passages.newest_moment(database)
     period = find_period(text, today, min(int(newest[:4]), today.year) if newest else today.year)
     topic, people = _in_first_person(database, text.replace(period.phrase, "") if period else text)
@@ -102,11 +105,14 @@ def _in_first_person(database: Database, text: str) -> tuple[str, list[str]]:
 
 def _literalness(word: str) -> float:
     # A small number may be "invoice 17", or only a quantity.
-    return 0.3 if word.isdigit() and len(word) < 4 else float(bool(_LITERAL.search(word)))
+    if word.isdigit() and len(word) < 4:
+        return 0.3
+    return float(bool(_IDENTIFIER.search(word)) or terms.is_unspaced(word))
 
 
 def _rarity(count: int, total: int) -> float:
-    return min(math.log(1 + (total - count + 0.5) / (count + 0.5)), _HEAVIEST * math.log(2 * total + 2))
+    rarity = math.log(1 + (total - count + 0.5) / (count + 0.5))
+    return max(min(rarity, _HEAVIEST * math.log(2 * total + 2)), _LIGHTEST)
 
 
 def _reading(text: str, rarity: dict[str, float], embedder: Embedder | None) -> Reading | None:

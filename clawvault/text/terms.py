@@ -16,9 +16,9 @@ _UNSPACED = (
 # Indic vowel signs are marks, which `\w` leaves out.
 _LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"
 _SPACED_WORD = rf"{_LETTER}+(?:[-_./'’]{_LETTER}+)*|[\u2600-\u27bf\U0001f300-\U0001faff]"
-_WORD = re.compile(rf"[{_UNSPACED}]+|{_SPACED_WORD}")
+# Compiled by `re` on first use, since it takes several milliseconds and much text is plain ASCII.
+_WORD = rf"[{_UNSPACED}]+|{_SPACED_WORD}"
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+(?:[-_./'][A-Za-z0-9]+)*")
-_UNSPACED_RUN = re.compile(rf"[{_UNSPACED}]")
 _PART = re.compile(r"[-_./']|(?<=[a-z]{2})(?=[A-Z][a-z])")
 _CLITIC = re.compile(r"'(?:s|m|d|re|ve|ll)$", re.IGNORECASE)
 # Accents, Hebrew points and Arabic vowel marks, which people leave out when they search.
@@ -53,7 +53,7 @@ def words(text: str) -> list[str]:
     if text.isascii():
         return _ASCII_WORD.findall(text)
     bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", text.replace("’", "'")))
-    return _WORD.findall(unicodedata.normalize("NFC", bare))
+    return re.findall(_WORD, unicodedata.normalize("NFC", bare))
 
 
 def terms(text: str) -> list[str]:
@@ -64,14 +64,18 @@ def terms(text: str) -> list[str]:
 def content_spans(text: str) -> list[tuple[int, int]]:
     """Where the words that carry meaning are. In a script without spaces, each pair of characters is one."""
     spans = []
-    for found in (_ASCII_WORD if text.isascii() else _WORD).finditer(text):
+    for found in re.finditer(_ASCII_WORD if text.isascii() else _WORD, text):
         start, end = found.span()
-        if _UNSPACED_RUN.match(found[0]):
+        if is_unspaced(found[0]):
             spans += [(at, min(at + 2, end)) for at in range(start, max(end - 1, start + 1))]
         else:
             spans.append((start, end))
     spans = [(start, end) for start, end in spans if terms(text[start:end])]
     return [span for span in spans if not STOP_TERMS.issuperset(terms(text[slice(*span)]))] or spans
+
+
+def is_unspaced(word: str) -> bool:
+    return not word.isascii() and bool(re.match(f"[{_UNSPACED}]", word))
 
 
 def prose(text: str) -> str:
@@ -81,7 +85,7 @@ def prose(text: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def _terms_of(word: str) -> str:
-    if _UNSPACED_RUN.match(word):
+    if is_unspaced(word):
         # With no dictionary to find the words, single characters find a match and pairs rank it.
         return " ".join([*word, *(word[at : at + 2] for at in range(len(word) - 1))])
     if word.lower().endswith("n't"):
