@@ -17,11 +17,10 @@ def notes_with_triggers(notes: Notes, types: Collection[str]) -> list[Note]:
 def passages_of_types(database: Database, types: Collection[str], observed_in: str) -> set[str]:
     """The passages of notes of these types, and the observations of these types in the folder `observed_in`."""
     listed = json.dumps(list(types))
-    of_notes = (
-        f"SELECT group_concat(passages.key) FROM notes CROSS JOIN passages ON note = notes.key WHERE type {IN_LIST}"
-    )
+    keys_of = "SELECT group_concat(passages.key) FROM notes CROSS JOIN passages ON note = notes.key"
+    of_notes = f"{keys_of} WHERE type {IN_LIST}"
     of_observations = (
-        "SELECT group_concat(passages.key) FROM notes CROSS JOIN passages ON note = notes.key WHERE path > ? AND path < ?"
+        f"{keys_of} WHERE path > ? AND path < ?"
         " AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(lower(substr(text, 1, 20)), '[' || value))"
     )
     found = [

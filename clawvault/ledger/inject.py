@@ -1,10 +1,11 @@
 """The rules, decisions and preferences that apply to a message: by their triggers, or by shared keywords."""
 
-import heapq
 import math
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from clawvault import limits
@@ -158,13 +159,13 @@ class _Finder:
         # A long message says what it wants at its start or its end.
         looked_up = dict.fromkeys([*wanted[:_MESSAGE_TERMS], *wanted[-_MESSAGE_TERMS:]] if eligible else [])
         weights: dict[str, float] = {}
-        totals: dict[str, float] = {}
+        votes: Counter[str] = Counter()
         for term in looked_up:
-            keys = eligible.intersection(guidance.passages_with(self._index.database, term))
+            keys = [*filter(eligible.__contains__, reversed(guidance.passages_with(self._index.database, term)))]
             weights[term] = 1 / math.log2(len(keys) + 3)
-            totals.update({key: totals.get(key, 0) + weights[term] for key in keys})
-        ranked = heapq.nlargest(most + _SPARE_CANDIDATES, totals, key=lambda key: (totals[key], int(key)))
-        rows = self._rows([*map(int, ranked)])
+            # A rarer term votes more often. Counting is far quicker than adding up weights.
+            votes.update(keys * max(round(10 * weights[term]), 1))
+        rows = self._rows([int(key) for key, _ in votes.most_common(most + _SPARE_CANDIDATES)])
         matches = []
         for row in rows:
             title, own = set(row.label_terms.split()) - _GENERIC, set(row.terms.split()) - _GENERIC
@@ -175,11 +176,13 @@ class _Finder:
             if len(shared) >= min(needed, max(len(title | own), 2)):
                 matches.append((row, shared, sum(weights[term] * (1 + (term in title)) for term in shared)))
         best = max((score for _, _, score in matches), default=0)
-        matches = [match for match in matches if match[2] >= best / 3]
+        matches = sorted((match for match in matches if match[2] >= best / 3), key=lambda match: -match[2])
         notes = self._notes([row for row, _, _ in matches])
-        for row, shared, score in matches:
-            if item := self._from_row(row, notes, 10 * score, [f"keyword:{term}" for term in sorted(shared)]):
-                yield item
+        items = (
+            self._from_row(row, notes, 10 * score, [f"keyword:{term}" for term in sorted(shared)])
+            for row, shared, score in matches
+        )
+        return islice(filter(None, items), most + _SPARE_CANDIDATES // 4)
 
     def newest(self, count: int) -> Iterator[Injected]:
         """Of each type, and of the last observations."""

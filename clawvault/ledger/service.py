@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import date, timedelta
 from functools import cached_property
 from pathlib import Path
@@ -172,9 +173,10 @@ class Ledger:
     ) -> Injection:
         """The rules, decisions and preferences that apply to `message`, less those whose key is in `exclude`."""
         chain = self._chain(model) if use_llm else None
-        if use_llm and chain is None and not os.environ.get("CLAWVAULT_NO_LLM"):
-            raise InvalidInput("No language model is set up.", "Name one in llm.providers, or leave out --enable-llm.")
-        return self._injector.inject(message, scope, max_results, budget, exclude, chain)
+        found = self._injector.inject(message, scope, max_results, budget, exclude, chain)
+        if use_llm and chain is None:
+            return replace(found, answered_by="No language model is on (llm.providers), so intent was not matched.")
+        return found
 
     @cached_property
     def routes(self) -> Routes:

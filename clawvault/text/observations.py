@@ -15,10 +15,11 @@ TURN_ID_LENGTH = 12
 
 _SCORE = r"(\d+(?:[.,]\d*)?|\.\d+)"
 _HEAD = re.compile(
-    rf"\ufeff?[ \t]*[-*+][ \t]+\[([\w-]+) *\| *c *= *{_SCORE} *\| *i *= *{_SCORE} *\][ \t]*"
-    r"(?:(\d\d?:\d\d) (?=\w+: ))?(?:(user|assistant|system|tool): )?",
+    rf"\ufeff?\s*[-*+]\s+\[([\w-]+)\s*\|\s*c\s*=\s*{_SCORE}\s*\|\s*i\s*=\s*{_SCORE}\s*\]\s*"
+    r"(?:(\d\d?:\d\d)\s(?=\w+:\s))?(?:(user|assistant|system|tool):\s)?",
     re.IGNORECASE,
 )
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f]")
 _BLOCK_ID = re.compile(rf" \^([0-9a-f]{{{TURN_ID_LENGTH}}}-[0-9a-f]{{4}})$")
 _WIKILINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]")
 # What Obsidian would take for a link, an embed, a comment or HTML; code spans are left as they are.
@@ -86,7 +87,7 @@ def parse(line: str) -> Observation | None:
 
 def inert(text: str) -> str:
     """Make said words safe as a line's content: one line that embeds, hides and strikes nothing."""
-    return _MARKUP.sub(lambda match: match[1] or f"\\{match[2]}", " ".join(text.split()))
+    return _MARKUP.sub(lambda match: match[1] or f"\\{match[2]}", " ".join(_CONTROL.sub(" ", text).split()))
 
 
 def _score(text: str) -> float:

@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from clawvault.errors import InvalidInput
 from clawvault.text import recalled, tokens
 from tests.providers.fake_llm import FakeLLM
 
@@ -119,8 +118,7 @@ def test_what_the_user_says_beside_pasted_output_still_counts(ledger, diary):
 
 
 def test_a_model_adds_matches_by_intent_only_when_asked(ledger, monkeypatch):
-    with pytest.raises(InvalidInput, match="No language model"):
-        ledger.inject("how many feet is it?", use_llm=True)
+    assert "No language model is on" in ledger.inject("how many feet is it?", use_llm=True).answered_by
 
     def answer(request):
         prompt = request.body["messages"][-1]["content"]

@@ -62,6 +62,7 @@ def test_each_type_is_recognised_and_noise_is_not(observe):
         "here's the email:\r\n\r\nWe decided to use Redis.",
         'She wrote "we decided to use Redis for everything".',
         "2027-01-05 10:00:01 We decided to use Redis",
+        "The team decided to use Redis.\n\n" * 30,
         "<document>We decided to use Redis.</document>",
         "decisions/redis.md:5 (2027-01-05)\nWe decided to use Redis.",
     ],
@@ -185,7 +186,7 @@ def test_claims_that_can_both_hold_are_left_apart(pair):
     [
         "preference: I prefer metric units. / as I said, I really like metric units",
         "preference: I prefer tea. / I prefer tea to coffee.",
-        "decision: We chose SQLite for tide readings. / We're going with SQLite for the tide readings because it's small.",
+        "decision: We chose SQLite for tide readings. / We're going with SQLite for tide readings since it's small.",
         "fact: I live in Lyon. / I'm based in Lyon",
     ],
 )

@@ -16,7 +16,7 @@ def test_a_line_of_the_original_tool_is_read_and_written_back():
 
 
 @pytest.mark.parametrize(
-    "line", ["\ufeff- [fact|c=.5|i=1] 9:30 is standup\r\n", "  * [Fact | c=0,5 | i=1.00]  9:30 is standup  "]
+    "line", ["\ufeff-\xa0[fact|c=.5|i=1] 9:30 is standup\r\n", "  * [Fact | c=0,5 | i=1.00]  9:30 is standup  "]
 )
 def test_a_line_typed_by_hand_is_read(line):
     assert parse(line) == Observation("fact", 0.5, 1.0, "9:30 is standup")
@@ -31,11 +31,11 @@ def test_an_edit_shows_but_a_link_does_not():
 
 
 def test_said_words_cannot_embed_or_hide_anything():
-    assert inert("a\n![x](u) <!-- %% ~~ `<b>`") == r"a !\[x](u) \<!-- %\% ~\~ `<b>`"
+    assert inert("\x1b[32ma\x00\n![x](u) <!-- %% ~~ `<b>`") == r"a !\[x](u) \<!-- %\% ~\~ `<b>`"
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)
-@given(st.text(min_size=1).filter(str.strip))
+@given(st.text(min_size=1).filter(inert))
 def test_any_words_survive_a_round_trip(text):
     written = Observation("fact", 0.7, 0.3, inert(text), "10:24", "user").signed(TURN)
     assert parse(str(written)) == written

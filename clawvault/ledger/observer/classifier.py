@@ -51,4 +51,4 @@ def load(*, with_embedding: bool) -> Classifier:
 
 
 def _weights(hundredths: list[int] | list[list[int]]) -> Matrix:
-    return (np.array(hundredths) / 100).astype(np.float32)
+    return np.array(np.array(hundredths) / 100, dtype=np.float32)

@@ -16,7 +16,8 @@ _POST = (
 )
 
 _CUES = {
-    "decided": r"\b(?:decided|decision|chose|chosen|settled|opted|picked|agreed|voted|landed on|ruled out|signed off"
+    "decided": r"\b(?:decided|(?<!big )(?<!a )decision|chose|chosen|settled|opted|picked|agreed|voted"
+    r"|landed on|ruled out|signed off"
     r"|made up my mind|changed my mind|verdict|approved|turned down|locked)\b",
     "going_with": r"\b(?:go(?:ing)? (?:with|for)|went (?:with|for)|stick(?:ing)? (?:with|to)|standardi[sz]"
     r"|it is\b[,.!])",
@@ -24,13 +25,14 @@ _CUES = {
     "lets": r"\blet's (?:use|keep|build|host|store|name|call)\b",
     "we_will": r"\bwe(?:'ll| will| won't|'re (?:not|going to)| are (?:not|going to))\b",
     "contrast": r"\b(?:instead|rather than|no longer|any ?more|after all|in the end|over \w+$)|, not \w",
-    "final": r"\b(?:final|official|for good|for the record|that's (?:settled|decided))\b",
+    "final": r"\b(?:final|official|for good\W*$|for the record|that's (?:settled|decided))\b",
     "prefers": r"\b(?:prefer\w*|favou?rite|go-to|(?:'d|would) (?:much )?(?:rather|sooner)|fan of|can't stand"
     r"|swear by)\b",
     "likes": rf"{_WE} (?:(?:don't|do not) )?(?:like|love|eat|drink|hate|dislike|enjoy|avoid|despise|detest|adore)\b",
-    "standing": r"\b(?:from now on|from here on|going forward|in (?:the )?future|by default|as a rule|every time"
-    r"|whenever|when(?:ever)? (?:i ask|you)|in all|for (?:all|any)\w*|everywhere|ever)\b",
+    "standing": r"\b(?:from now on|from here on|going forward|in (?:the )?future|default to|as a rule|every time"
+    r"|whenever|when(?:ever)? (?:i ask|you)|in all|for (?:all|any)\w*|everywhere|ever(?! since))\b",
     "always": r"^(?:please |pls )?(?:always|never)\b|\b(?:i|we) (?:always|never|usually|only|tend to|generally)\b",
+    "forbids": r"^(?:please |pls )?(?:don't|do not|stop \w+ing|no (?!problem|worries|rush|idea|thanks))",
     "promise": r"\b(?:promis\w+|owe|committ(?:ed|ing) to|agreed to|volunteer\w*|signed up|on the hook|gave my word"
     r"|(?:told \w+(?: \w+)?|said) (?:that )?(?:i|we|she|he)(?:'d| would|'ll))\b",
     "will": r"\b(?:i|we)(?:'ll| will|(?:'m| am|'re| are) (?:going to|gonna))\b",
@@ -84,6 +86,10 @@ _CUES = {
     r"|would|could)\b",
     "hearsay": r"\b(?:says?|saying|people|everyone|someone|they say|heard|read that)\b",
     "courtesy": r"\b(?:thanks?|sorry|hello|hi|great|nice|cool|perfect|awesome|haha|cheers)\b",
+    "feeling": r"\b(?:amazing|awesome|wow|cool|fun|glad|happy|excit\w+|grateful|lucky|proud|inspir\w+|passion\w*"
+    r"|feel\w*|journey|dreams?|life|positive|motivat\w+|beautiful|special|tough|crazy|hope\w*|can't wait|someday"
+    r"|one day)\b",
+    "exclaims": r"!\W*$",
     "number": r"\d",
 }
 _COMPILED = {name: re.compile(pattern) for name, pattern in _CUES.items()}
@@ -106,6 +112,22 @@ _EXPLICIT_ELSEWHERE = {
     r"|我们?[决決]定|我們決定|に決め(?:た|ました)|ことにし(?:た|ました)|기로 (?:했|결정)",
     "preference": r"ich bevorzuge|je préfère|\bprefiero|\bprefiro|\bpreferisco|я предпочитаю|我[更最]喜[欢歡]",
 }
+_AGAINST = {
+    "about_you",
+    "points",
+    "points_at",
+    "momentary",
+    "fault",
+    "symptom",
+    "code",
+    "command",
+    "wants",
+    "hearsay",
+    "courtesy",
+}
+_NEUTRAL = {"about_us", "will", "occasion", "version", "ours", "opinion", "feeling", "exclaims", "number"}
+# The cues that speak for keeping a sentence.
+_GROUNDS = {*_CUES, "gives_value", "about_someone"} - _AGAINST - _NEUTRAL
 _REQUEST = re.compile(
     r"(?:please |pls |now |just |then )*(?:write|draft|compose|generate|create|make (?:a|an|me|it|the|this)|help me"
     r"|tell|explain|show|find|list|describe|suggest|recommend|compare|fix|refactor|rename|implement|check|review"
@@ -114,6 +136,7 @@ _REQUEST = re.compile(
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
 _CASED_CUES = {
     "name": re.compile(r"(?<=[a-z,] )[A-Z][a-z]"),
+    "about_someone": re.compile(r"^[A-Z][a-z]+ (?:from \w+|likes|loves|hates|lives|works|goes|approves|is the|will)\b"),
     # "The standup is at 9", "our van is blue": a thing of the user's world, and its value.
     "gives_value": re.compile(
         r"(?i:^(?:the|my|our) )(?!.*\b(?:error|bug|line|output|result|button|test|argument|column|still|but)s?\b)"
@@ -125,7 +148,14 @@ _CASED_CUES = {
 
 def cues_in(sentence: str) -> set[str]:
     lowered = sentence.lower()
-    return {name for name, pattern in _COMPILED.items() if pattern.search(lowered)}
+    found = {name for name, pattern in _COMPILED.items() if pattern.search(lowered)}
+    return found | {name for name, pattern in _CASED_CUES.items() if pattern.search(sentence)}
+
+
+def has_grounds(sentence: str) -> bool:
+    """Whether some wording speaks for keeping it. Without this, unfamiliar prose would pass for news."""
+    hints = cues_in(sentence)
+    return bool(hints & _GROUNDS or ("about_us" in hints and hints.isdisjoint(("feeling", "about_you", "opinion"))))
 
 
 def is_request(sentence: str) -> bool:
@@ -142,8 +172,9 @@ def explicit_type(sentence: str) -> str | None:
 
 def features(sentence: str, role: str) -> list[str]:
     """The names of all that the classifier may weigh: cues, shape, words and word pairs."""
-    words = _WORD.findall(sentence.lower())
+    words, hints = _WORD.findall(sentence.lower()), cues_in(sentence)
     shape = [f"role:{role}", f"length:{min(len(words) // 3, 5)}"]
-    shape += [f"cue:{name}" for name, pattern in _CASED_CUES.items() if pattern.search(sentence)]
+    if _GROUNDS.isdisjoint(hints):
+        shape.append("cue:no_grounds")
     pairs = [f"{first} {second}" for first, second in zip(["^", *words], words, strict=False)]
-    return list(dict.fromkeys([*(f"cue:{name}" for name in sorted(cues_in(sentence))), *shape, *words, *pairs]))
+    return list(dict.fromkeys([*(f"cue:{name}" for name in sorted(hints)), *shape, *words, *pairs]))

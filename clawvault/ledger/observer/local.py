@@ -84,7 +84,7 @@ def _judged(candidate: _Candidate, chance: float, likeliest: str) -> Finding | N
     kind = explicit or likeliest
     if explicit or _TOLD_TO_REMEMBER.match(sentence):
         chance = max(chance, 0.9)
-    elif sum(map(str.isascii, sentence)) * 2 < len(sentence):
+    elif not cues.has_grounds(sentence) or sum(map(str.isascii, sentence)) * 2 < len(sentence):
         return None
     if chance < _DOUBTFUL_FROM or not _may_stand(candidate, kind):
         return None
@@ -107,7 +107,7 @@ def _candidates(record: Record) -> Iterator[_Candidate]:
 def _assistant_news(text: str) -> list[str]:
     if not _ASSISTANT_NEWS.search(text.lower()):
         return []
-    lowered = ((sentence, sentence.lower()) for sentence in statements(text))
+    lowered = ((sentence, sentence.lower()) for sentence in statements(text, may_paste=False))
     return [sentence for sentence, lower in lowered if _ASSISTANT_NEWS.search(lower) and not _RECALLS.search(lower)]
 
 

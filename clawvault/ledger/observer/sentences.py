@@ -11,6 +11,8 @@ from clawvault.text import recalled
 TURN_CHARS = 20_000
 SENTENCE_CHARS = 400
 _SENTENCES_PER_TURN = 40
+_DOCUMENT_CHARS = 700
+_CHARS_PER_FIRST_PERSON = 250
 
 # What `context`, `inject`, `wake` and the ledger's own files say is known by its citations and headings.
 _OUR_OUTPUT = re.compile(
@@ -21,6 +23,7 @@ _OUR_OUTPUT = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _ENDS_IN_A_CITATION = re.compile(r"\.(?:md|jsonl):\d+(?: \([\d-]+\))?\Z")
+_FIRST_PERSON = re.compile(r"\b(?:i|we|my|our|me)\b", re.IGNORECASE)
 _FENCED = re.compile(r"(```|~~~).*?(?:\1|\Z)", re.DOTALL)
 _TAGGED = re.compile(r"<([a-z][\w-]{2,40})(?: [^<>\n]{0,200})?>(?:.*?</\1>|\s*\n.*\Z)", re.DOTALL)
 _MACHINE_LINE = re.compile(
@@ -86,10 +89,10 @@ _FILLER = re.compile(
 )
 
 
-def statements(text: str) -> list[str]:
+def statements(text: str, *, may_paste: bool = True) -> list[str]:
     """The turn's own statements, in order and in its own words."""
     found = []
-    for sentence in _sentences(_own_words(text)):
+    for sentence in _sentences(_own_words(text, may_paste)):
         if statement := _asserted(sentence):
             found.append(statement)
             if len(found) == _SENTENCES_PER_TURN:
@@ -107,17 +110,27 @@ def ends_in_a_citation(text: str) -> bool:
     return bool(_ENDS_IN_A_CITATION.search(text[-60:]))
 
 
-def _own_words(text: str) -> str:
+def _own_words(text: str, may_paste: bool) -> str:
     text = without_recalled(text[:TURN_CHARS].replace("\r\n", "\n").replace("’", "'"))
     text = _TAGGED.sub("\n", _FENCED.sub("\n", text)).strip("\n")
     if _REFERS_TO_PASTE.search(text[-200:]):
         return ""
+    if may_paste:
+        text = _without_documents(text)
     for frame in (_INTRODUCES_PASTE, _MAKE_BELIEVE):
         if start := frame.search(text):
             # The sentence that opens the frame goes with it.
             before = text[: start.start() + 1]
             text = text[: max(before.rfind(mark) for mark in ".!?\n") + 1]
     return text
+
+
+def _without_documents(text: str) -> str:
+    """A long text with hardly an "I" or "we" was pasted. Only what opens or closes it can be the speaker's."""
+    if len(text) < _DOCUMENT_CHARS or len(_FIRST_PERSON.findall(text)) * _CHARS_PER_FIRST_PERSON >= len(text):
+        return text
+    ends = (text.partition("\n\n")[0], text.rpartition("\n\n")[2])
+    return "\n\n".join(part for part in ends if len(part) < _DOCUMENT_CHARS and _FIRST_PERSON.search(part))
 
 
 def _sentences(text: str) -> Iterator[str]:
