@@ -71,7 +71,7 @@ class Lookup:
         profiles.apply(found, profile, recent=recent, today=self.today)
         found = related.with_openings(self.ranker, best_first(found))
         found = related.with_links(self.ranker, found, self.retired, hops, room)
-        found = packing.worthy_of(found)
+        found = packing.worthy_of(found, has_parts=len(query.readings) > 1)
         withheld = dict.fromkeys(each.row.path for each in found if exclude and packing.key_of(each.row) in exclude)
 
         footer = _fitting(notices, budget * _NOTICE_SHARE)

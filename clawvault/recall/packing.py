@@ -15,6 +15,8 @@ from clawvault.text.slugs import one_line
 
 # A passage this far below the best is thousands of times less likely to matter, and is not worth its tokens.
 MARGIN = 10.0
+# After a very close match, far less is worth adding.
+_SETTLING_CLOSENESS, _SETTLED_MARGIN = 0.6, 6.0
 _OVERHEAD_CHARS = 40
 _SMALLEST_USEFUL = 8
 _MISFITS_BEFORE_GIVING_UP = 12
@@ -56,9 +58,17 @@ def key_of(row: Row) -> str:
     return f"{crc32(row.path.encode()):08x}{row.digest % 2**48:012x}"
 
 
-def worthy_of(candidates: list[Candidate]) -> list[Candidate]:
+def worthy_of(candidates: list[Candidate], *, has_parts: bool) -> list[Candidate]:
     """Of `candidates`, which come best first, those that deserve tokens."""
-    return _without_restated_turns([each for each in candidates if each.score >= candidates[0].score - MARGIN])
+    if not candidates:
+        return []
+    best = candidates[0]
+    # One turn seldom settles a question, and neither does the answer to one of its parts.
+    is_settled = best.closeness >= _SETTLING_CLOSENESS and not best.row.speaker and not has_parts
+    margin = _SETTLED_MARGIN if is_settled else MARGIN
+    return _without_restated_turns(
+        [each for each in candidates if each.score >= best.score - (MARGIN if "link" in each.why else margin)]
+    )
 
 
 def pack(

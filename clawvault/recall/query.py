@@ -56,6 +56,7 @@ class Query:
     people: list[str]
     period: Period | None
     asks_when: bool
+    passages_in_vault: int
 
 
 def read_query(database: Database, embedder: Embedder | None, typed: str, today: date) -> Query:
@@ -82,6 +83,7 @@ def read_query(database: Database, embedder: Embedder | None, typed: str, today:
         people=people,
         period=period,
         asks_when=bool(_ASKS_WHEN.match(text)),
+        passages_in_vault=total,
     )
 
 

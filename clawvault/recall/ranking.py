@@ -1,11 +1,13 @@
 """Gathering a few hundred likely passages, scoring them, and leaving out those that are beside the point."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clawvault.clock import Clock
 from clawvault.index import fulltext, passages, vectors
@@ -13,11 +15,11 @@ from clawvault.index.database import Database
 from clawvault.index.passages import Row, Scope
 from clawvault.providers.bert import Floats
 from clawvault.recall.query import Query
-from clawvault.recall.signals import REACH, WEIGHTS, Pool
+from clawvault.recall.signals import REACH, WEIGHTS, Match, Pool
 
 SEEDS = 60
-# How close the best passage must be for anything to be relevant, unless the question names a speaker.
-ENOUGH = 0.28
+# How close the best passage must be for anything to be relevant. Chance matches get closer as a vault grows.
+_ENOUGH_FOR_ONE, _MORE_PER_TENFOLD, _ENOUGH = 0.15, 0.05, 0.28
 # Any other must reach a share of the best one's closeness, within these bounds.
 _SHARE_OF_BEST, _FAINT, _CLEAR = 0.45, 0.2, 0.33
 # A turn such as "Five years already!" can be the answer by who says it or by what it replies to.
@@ -70,15 +72,7 @@ class Ranker:
         scores, reading = np.logaddexp.reduce(by_reading), by_reading.argmax(axis=0)
 
         closeness = np.max([match.closeness for match in matches], axis=0)
-        is_wanted = any_keyword & (matches[0].signals["keywords"] > 0)
-        if len(query.readings[0].words) <= _MOST_TERMS_OF_A_DATE_QUESTION:
-            # "What happened yesterday?" shares no word and no meaning with its answer.
-            is_wanted |= pool.fixed["date"] > 0
-        if closeness.max() < (_FAINT if query.people else ENOUGH) and not is_wanted.any():
-            return []
-        floor = min(max(_SHARE_OF_BEST * closeness.max(), _FAINT), _CLEAR)
-        has_support = pool.is_turn & (bool(query.people) | (matches[0].signals["answers"] > _FAINT))
-        is_relevant = is_wanted | (closeness >= np.where(has_support, _FAINT_TURN, floor))
+        is_relevant = _relevant(query, matches[0], pool, closeness, any_keyword)
         whys = shares[reading, :, np.arange(len(rows))].tolist()
         return best_first(
             Candidate(rows[place], days[place], score, dict(zip(WEIGHTS, whys[place], strict=True)), near)
@@ -122,6 +116,19 @@ def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
     return sorted(
         candidates, key=lambda each: (-round(each.score, 3), -each.day.toordinal(), each.row.path, each.row.key)
     )
+
+
+def _relevant(query: Query, whole: Match, pool: Pool, closeness: Floats, any_keyword: bool) -> NDArray[np.bool_]:
+    is_wanted = any_keyword & (whole.signals["keywords"] > 0)
+    if len(query.readings[0].words) <= _MOST_TERMS_OF_A_DATE_QUESTION:
+        # "What happened yesterday?" shares no word and no meaning with its answer.
+        is_wanted |= pool.fixed["date"] > 0
+    enough = _ENOUGH_FOR_ONE + _MORE_PER_TENFOLD * math.log10(max(query.passages_in_vault, 1))
+    if (best := closeness.max()) >= min(enough, _FAINT if query.people else _ENOUGH):
+        floor = min(max(_SHARE_OF_BEST * best, _FAINT), _CLEAR, best)
+        has_support = pool.is_turn & (bool(query.people) | (whole.signals["answers"] > _FAINT))
+        is_wanted |= closeness >= np.where(has_support, _FAINT_TURN, floor)
+    return is_wanted
 
 
 def _spread(found: Iterable[tuple[int, int]], count: int, per_note: int | None) -> list[int]:

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from clawvault.index import passages
 from clawvault.recall.ranking import Candidate, Ranker, best_first
+from clawvault.text.passages import MEMORY_TYPES
 
 _SOURCES = 2
 _SOURCES_OF_OPENINGS = 3
 _LINKS_PER_NOTE = 4
 _FIRST_HOP_PENALTY, _NEXT_HOP_PENALTY = 5.0, 1.5
 _OPENING_PENALTY = 1.5
-_SINGLE_TOPIC = ("decision", "lesson", "fact", "preference", "commitment", "rule", "person")
 _MOST_SUCCESSORS = 5
 _PASSAGES_OF_A_SUCCESSOR = 2
 
@@ -34,7 +34,7 @@ def with_openings(ranker: Ranker, candidates: list[Candidate]) -> list[Candidate
     """A memory opens with its point, so a match further down brings the opening with it."""
     found = {candidate.row.key: candidate for candidate in candidates}
     for source in candidates[:_SOURCES_OF_OPENINGS]:
-        if source.row.type in _SINGLE_TOPIC:
+        if source.row.type in MEMORY_TYPES:
             for opening in _opening(ranker, source.row.path, 1):
                 _raise_to(found.setdefault(opening.row.key, opening), source.score - _OPENING_PENALTY, "opening")
     return best_first(found.values())

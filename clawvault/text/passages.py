@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections import Counter
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from clawvault.text import chunks, observations, terms, values
@@ -10,6 +11,8 @@ from clawvault.text.chunks import Chunk
 
 if TYPE_CHECKING:
     from clawvault.text.documents import Document
+
+MEMORY_TYPES = ("decision", "lesson", "fact", "preference", "commitment", "rule", "person")
 
 # Properties that say nothing a person would ask about, or that every passage of the note already carries.
 _BOOKKEEPING = re.compile(
@@ -61,6 +64,9 @@ def passages_of(document: "Document") -> list[Passage]:
     else:
         found = chunks.split(document.body, first_line=document.body_line)
         found = [chunk for chunk in found if not _repeats_properties(chunk, document)]
+        if found and document.type in MEMORY_TYPES and not found[0].lead:
+            # A memory's title is its point, and the first lines go on from there.
+            found[0] = replace(found[0], lead=document.title[:200])
         # A handoff's properties only repeat its body.
         if not (found and document.type == "handoff"):
             found = [*_summary(document, is_all=not found), *found]
@@ -108,7 +114,7 @@ def statement(text: str) -> str:
 
 def for_embedder(label: str, lead: str, text: str) -> tuple[str, int]:
     """What the embedder reads for a passage, and where in it the label ends."""
-    opening = terms.prose(label) + "\n" if label else ""
+    opening = terms.prose(label) + "\n" if label not in ("", lead) else ""
     return opening + terms.prose(f"{lead} {statement(text)}"), len(opening)
 
 

@@ -43,6 +43,11 @@ def test_a_question_can_name_the_kind_of_memory(vault, write, offline):
     assert paths(vault.context("what did we learn about the oven?"))[0] == "lessons/b.md"
 
 
+def test_a_title_answers_by_its_meaning(vault, model):
+    vault.remember("decision", "Use Postgres", "Two tills write at once.")
+    assert paths(vault.context("what database do we use?")) == ["decisions/use-postgres.md"]
+
+
 def test_links_bring_in_related_notes_hop_by_hop(vault, write, either_way):
     write("a.md", "The lighthouse lamp needs a new bulb, says [[b]].")
     write("b.md", "Plays chess on Sundays with [[c]].")
