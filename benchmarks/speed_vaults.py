@@ -9,10 +9,17 @@ import numpy as np
 
 from clawvault import Vault
 from clawvault.index import backlog, vectors
+from clawvault.index.database import Database
 from clawvault.providers.models import embedder_name
 
 LARGEST_EMBEDDED = 10_000
 _REAL_SAMPLE = 3000
+_KEEP = "CREATE TABLE kept.vectors AS SELECT * FROM main.vectors; CREATE TABLE kept.codes AS SELECT * FROM main.codes"
+_RESTORE = """
+INSERT INTO main.vectors SELECT * FROM kept.vectors;
+INSERT INTO main.codes SELECT * FROM kept.codes;
+UPDATE main.backlog_model SET model = '';
+"""
 
 
 def notes(make_vault: Path, folder: Path, size: int) -> Path:
@@ -30,16 +37,33 @@ def adopted(folder: Path) -> Vault:
 
 def embedded(make_vault: Path, work: Path, size: int) -> Path:
     folder = notes(make_vault, work / f"vault-{size}", size)
+    # A new version or schema rebuilds the index, vectors and all, so a copy of them is kept beside the vault.
+    kept = work / f"vectors-{size}.db"
     with adopted(folder) as vault:
-        if size > LARGEST_EMBEDDED:
+        database = vault._store.fresh().database
+        if kept.exists() and not database.value("SELECT 1 FROM vectors"):
+            _with_attached(database, kept, _RESTORE)
+        is_incomplete = vault._recall.backlog() > 0
+        if is_incomplete and size > LARGEST_EMBEDDED:
             _fill_with_synthetic_vectors(vault)
         vault.embed(progress=_report)
+        if is_incomplete or not kept.exists():
+            kept.unlink(missing_ok=True)
+            _with_attached(database, kept, _KEEP)
     return folder
+
+
+def _with_attached(database: Database, file: Path, sql: str) -> None:
+    database.connection.execute("ATTACH ? AS kept", (str(file),))
+    with database.connection as transaction:
+        transaction.execute(sql)
+    database.connection.execute("DETACH kept")
 
 
 def _fill_with_synthetic_vectors(vault: Vault) -> None:
     """A sample gets real vectors, and the rest noisy copies of those. Random ones would match no query at all."""
-    vault._recall.embed(limit=_REAL_SAMPLE)
+    coverage = vault._recall.coverage()
+    vault._recall.embed(limit=max(_REAL_SAMPLE - coverage.embedded, 0))
     database, model = vault._store.index.database, embedder_name(vault._store.config)
     sample = database.rows("SELECT whole, body, words FROM vectors LIMIT ?", (_REAL_SAMPLE,))
     random = np.random.default_rng(7)
