@@ -12,6 +12,7 @@ from pathlib import Path
 from clawvault.errors import Unavailable
 
 TEMPORARY_PREFIX = ".clawvault-tmp-"
+_SECONDS_FOR_A_SAVE = 1.0
 
 _FIXES = {
     errno.ENOSPC: "Free some disk space and try again.",
@@ -61,6 +62,28 @@ def replace(source: Path, place: Path) -> None:
     _sync_folder(place.parent)
 
 
+def replace_watching(source: Path, place: Path, expected: bytes) -> bytes | None:
+    """Replace `place` if it holds `expected`, and give what the replaced file held in the end; else give None.
+
+    An editor that saves in place may have opened the old file just before the rename, and writes there after it.
+    """
+    try:
+        old = open(place, "rb", buffering=0)  # noqa: SIM115
+    except FileNotFoundError:
+        return None
+    with old:
+        if old.readall() != expected or not os.path.samestat(os.fstat(old.fileno()), place.stat()):
+            return None
+        if sys.platform == "win32":
+            old.close()  # Windows replaces no file that is open, the editor's or ours.
+        replace(source, place)
+        if old.closed:
+            return expected
+        _wait_for_writers(old.fileno())
+        old.seek(0)
+        return old.readall()
+
+
 def place_new(source: Path, place: Path) -> bool:
     """Move `source` to `place` unless something is there. Says whether it did."""
     try:
@@ -82,6 +105,23 @@ def write_outside(place: Path, text: str, mode: int = 0o666) -> None:
     place = Path(os.path.realpath(place))
     with explained(f"write {place}"), staged(place, [text.encode()], mode) as temporary:
         replace(temporary, place)
+
+
+def _wait_for_writers(descriptor: int) -> None:
+    """Linux refuses a read lease on a file for as long as anyone has it open to write."""
+    if sys.platform == "linux":
+        import fcntl
+        import signal
+
+        deadline = time.monotonic() + _SECONDS_FOR_A_SAVE
+        with suppress(OSError):  # Not every disk has leases, and only the file's owner gets one.
+            # The signal for a broken lease would otherwise be one that ends the process.
+            fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGURG)
+            while time.monotonic() < deadline:
+                with suppress(BlockingIOError):
+                    fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+                    return
+                time.sleep(0.002)
 
 
 def _sync_folder(folder: Path) -> None:

@@ -2,16 +2,20 @@
 
 import itertools
 import os
+import sys
 from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 
 from clawvault.errors import InvalidInput
 
+# On Windows a colon names a drive, or a hidden stream of another file.
+_NEVER_IN_A_PATH = frozenset("\0:" if sys.platform == "win32" else "\0")
+
 
 def inside(root: Path, path: str) -> Path:
     """The real place of a vault path. Refuses one that leaves the vault, by `..` or through a link."""
     parts = path.replace("\\", "/").split("/")
-    if path and "\0" not in path and ".." not in parts and not PureWindowsPath(path).root:
+    if path and _NEVER_IN_A_PATH.isdisjoint(path) and ".." not in parts and not PureWindowsPath(path).root:
         place = Path(os.path.realpath(root / path))
         if place != root and place.is_relative_to(root) and not _in_git_folder(place.relative_to(root)):
             return place

@@ -2,11 +2,12 @@
 
 import os
 import stat
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from clawvault.errors import InvalidInput
-from clawvault.model import IGNORE_FILE
+from clawvault.model import IGNORE_FILE, MARKER_FILE
 
 _DEPENDENCY_FOLDERS = frozenset({"__pycache__", "bower_components", "node_modules", "site-packages", "venv"})
 
@@ -22,6 +23,8 @@ class Scanner:
     def __init__(self, root: Path) -> None:
         self._root = str(root)
         self._is_ignored = _ignore_rules(root / IGNORE_FILE)
+        self._ignores_case = os.path.lexists(f"{root}/{MARKER_FILE.upper()}")
+        self._listings: dict[str, set[str]] = {}
 
     def files(self, under: str = "") -> Iterator[tuple[str, os.stat_result]]:
         """Each file's vault path and status: of the whole vault, of one folder, or of one file."""
@@ -35,6 +38,8 @@ class Scanner:
                 status = os.lstat(f"{self._root}/{path}")
                 is_folder = stat.S_ISDIR(status.st_mode)
                 if self.skips(path, name, is_folder) or (depth < len(parts) and not is_folder):
+                    return
+                if self._ignores_case and not self._is_spelled_so(path):
                     return
         except OSError:
             return
@@ -51,6 +56,13 @@ class Scanner:
             return True
         return self._is_ignored is not None and self._is_ignored(path + "/" if is_folder else path)
 
+    def _is_spelled_so(self, path: str) -> bool:
+        """Where letter case is ignored, `a.md` still opens after it was renamed to `A.md`."""
+        folder, _, name = path.rpartition("/")
+        if name not in self._listings.get(folder, ()):
+            self._listings[folder] = set(os.listdir(f"{self._root}/{folder}"))
+        return name in self._listings[folder]
+
     def _walk(self, start: str) -> Iterator[tuple[str, os.stat_result]]:
         folders = [start]
         while folders:
@@ -66,10 +78,17 @@ class Scanner:
                     if entry.is_file(follow_symlinks=False):
                         if not self.skips(path, entry.name, False):
                             yield path, entry.stat(follow_symlinks=False)
-                    elif entry.is_dir(follow_symlinks=False) and not self.skips(path, entry.name, True):
+                    elif _is_plain_folder(entry) and not self.skips(path, entry.name, True):
                         folders.append(path + "/")
                 except OSError:
                     continue  # Gone since it was listed.
+
+
+def _is_plain_folder(entry: os.DirEntry[str]) -> bool:
+    # A junction leads elsewhere as a symbolic link does, but counts as a folder.
+    if sys.platform == "win32" and entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT:
+        return False
+    return entry.is_dir(follow_symlinks=False)
 
 
 def _ignore_rules(file: Path) -> Callable[[str], bool] | None:

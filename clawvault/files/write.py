@@ -71,11 +71,11 @@ class Files:
     def read(self, path: str) -> str | None:
         """The file's text, or None if there is no such file. An unreadable file is never taken for empty."""
         content = self.read_bytes(path)
-        return None if content is None else line_ends.plain(_decode(path, content))
+        return None if content is None else _plain_text(path, content)
 
     def read_scanned(self, path: str) -> str:
         """Like `read`, for a path that the scan gave, which needs no second check that it is inside."""
-        return line_ends.plain(_decode(path, _read_bytes(f"{self.root}/{path}", path) or b""))
+        return _plain_text(path, _read_bytes(f"{self.root}/{path}", path) or b"")
 
     def read_bytes(self, path: str) -> bytes | None:
         return _read_bytes(self.place(path), path)
@@ -109,16 +109,8 @@ class Files:
                     return False
                 if before is not None and not os.access(place, os.W_OK):
                     raise PermissionError(errno.EACCES, "the file is read-only")
-                with atomic.staged(place, [after]) as temporary:
-                    if before is None:
-                        if not atomic.place_new(temporary, place):
-                            continue
-                    elif self.read_bytes(path) == before:
-                        atomic.replace(temporary, place)
-                    else:
-                        continue
-                self._note_written(path)
-                return True
+                if self._swap(path, before, after):
+                    return True
         raise Conflict(f"{path} keeps changing under this edit.", "Try again once it is saved.")
 
     def append(self, path: str, lines: str) -> None:
@@ -180,7 +172,8 @@ class Files:
             if os.path.lexists(new) and not (source.lower() == target.lower() and old.samefile(new)):
                 raise Conflict(f"{target} already exists.", "Choose another name, or move that file first.")
             new.parent.mkdir(parents=True, exist_ok=True)
-            atomic.replace(old, new)
+            # Windows gives the real place of an existing file in that file's letter case.
+            atomic.replace(old, new.with_name(Path(target).name) if new == old else new)
         self._note_written(source, target)
 
     def delete(self, path: str) -> None:
@@ -188,6 +181,24 @@ class Files:
         with self.lock(), explained(f"delete {path}"):
             self.place(path).unlink(missing_ok=True)
         self._note_written(path)
+
+    def _swap(self, path: str, before: bytes | None, after: bytes) -> bool:
+        """Put `after` in the place of `before`, unless an editor gets in between. Its save is never lost."""
+        place = self.place(path)
+        self._note_written(path)
+        with atomic.staged(place, [after]) as temporary:
+            if before is None:
+                return atomic.place_new(temporary, place)
+            replaced = atomic.replace_watching(temporary, place, before)
+        if replaced is None or replaced == before:
+            return replaced is not None
+        # The editor saved into the file as it was being replaced, so its version goes back.
+        if self._swap(path, after, replaced):
+            return False
+        # It has saved again since, on top of our change.
+        stem, suffix = os.path.splitext(path)
+        self.create(f"{stem} (conflicted copy {os.urandom(4).hex()}){suffix}", replaced)
+        return True
 
     def _note_written(self, *paths: str) -> None:
         self.written.update(path for path in paths if not path.startswith("."))
@@ -202,6 +213,11 @@ def _read_bytes(place: str | Path, path: str) -> bytes | None:
                 return file.read()
         except (FileNotFoundError, NotADirectoryError):
             return None
+
+
+def _plain_text(path: str, content: bytes) -> str:
+    # A crash may cut a log's line inside a character, which must not cost the other lines.
+    return line_ends.plain(content.decode(errors="replace") if path.endswith(".jsonl") else _decode(path, content))
 
 
 def _decode(path: str, content: bytes) -> str:

@@ -16,6 +16,8 @@ from clawvault.index.schema import SCHEMA
 
 DAMAGED = (apsw.CorruptError, apsw.NotADBError)
 _DISK_FAULTS = (apsw.FullError, apsw.IOError, apsw.CantOpenError, apsw.ReadOnlyError)
+# What SQLite says, as a plain error, of a file with a bad header or without its first pages.
+_SIGNS_OF_DAMAGE = ("unsupported file format", "no such table", "vtable constructor failed", "invalid fts5 file format")
 
 
 class Database:
@@ -24,30 +26,25 @@ class Database:
         self._rebuild = rebuild
         self._connection: apsw.Connection | None = None
         self._opened: tuple[Path, int] | None = None
-        self._rebuilding = False
+        self._is_mended_by_caller = False
 
     @property
     def connection(self) -> apsw.Connection:
         if self._connection is None:
-            with self.explained():
-                try:
-                    self._open()
-                except DAMAGED:
-                    self.discard()
-                    self._open()
+            try:
+                self._open()
+            except DAMAGED:
+                self.discard()
+                self._open()
         assert self._connection is not None
         return self._connection
 
     def rows(self, sql: str, values: Sequence[Any] | Mapping[str, Any] = ()) -> list[Any]:
         """The rows of a query. Damage that it runs into is mended first."""
+        with self._mending(), self.explained():
+            return list(self.connection.execute(sql, values))
         with self.explained():
-            try:
-                return list(self.connection.execute(sql, values))
-            except DAMAGED:
-                if self._rebuilding or self.connection.in_transaction:
-                    raise
-                self.heal()
-                return list(self.connection.execute(sql, values))
+            return list(self.connection.execute(sql, values))
 
     def value(self, sql: str, values: Sequence[Any] | Mapping[str, Any] = ()) -> Any:
         rows = self.rows(sql, values)
@@ -55,45 +52,39 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[apsw.Connection]:
-        connection = self.connection
-        with self.explained():
-            connection.execute("BEGIN IMMEDIATE")
-            try:
-                yield connection
-                connection.execute("COMMIT")
-            finally:
-                if connection.in_transaction:
-                    connection.execute("ROLLBACK")
+        """One that runs into damage is dropped with the index, which is then made anew."""
+        self.rows("SELECT 1 FROM state")
+        with self._mending(), self._transaction() as connection:
+            yield connection
+
+    @contextmanager
+    def mended_by_caller(self) -> Iterator[None]:
+        """Inside, damage is raised as one of `DAMAGED`."""
+        before, self._is_mended_by_caller = self._is_mended_by_caller, True
+        try:
+            yield
+        finally:
+            self._is_mended_by_caller = before
 
     @contextmanager
     def explained(self) -> Iterator[None]:
         try:
             yield
-        except _DISK_FAULTS as error:
-            raise Unavailable(
-                f"Cannot update the search index: {error}.",
-                "Free some disk space or check the folder's permissions. No note was harmed.",
-            ) from error
         except apsw.BusyError as error:
             raise Unavailable("Another process is holding the search index.", "Try again shortly.") from error
+        except (apsw.Error, UnicodeDecodeError) as error:
+            if self._means_damage(error):
+                raise apsw.CorruptError(str(error)) from error
+            if isinstance(error, _DISK_FAULTS):
+                raise Unavailable(
+                    f"Cannot update the search index: {error}.",
+                    "Free some disk space or check the folder's permissions. No note was harmed.",
+                ) from error
+            raise
 
     def is_current(self) -> bool:
         """Whether a connection is open on the file that is on disk now, and not on one deleted since."""
-        if self._opened is None or self._connection is None:
-            return False
-        file, inode = self._opened
-        try:
-            return file.stat().st_ino == inode
-        except OSError:
-            return False
-
-    def heal(self) -> None:
-        self.discard()
-        self._rebuilding = True
-        try:
-            self._rebuild()
-        finally:
-            self._rebuilding = False
+        return self._connection is not None and self._is_on_disk()
 
     def scrub(self) -> None:
         """Rewrite the file, so that deleted text is left neither in free pages nor in the log."""
@@ -111,20 +102,64 @@ class Database:
             with suppress(apsw.Error):
                 connection.close(force=True)
 
+    @contextmanager
+    def _mending(self) -> Iterator[None]:
+        """Ends the block early if it runs into damage, and rebuilds the index."""
+        try:
+            yield
+        except DAMAGED:
+            if self._is_mended_by_caller or (self._connection is not None and self._connection.in_transaction):
+                raise
+            self.discard()
+            self._rebuild()
+
+    def _means_damage(self, error: Exception) -> bool:
+        if isinstance(error, _DISK_FAULTS) and self._opened is not None and not self._is_on_disk():
+            return True  # Deleted while in use.
+        if isinstance(error, apsw.ReadOnlyError):
+            return os.access(self._folder(), os.W_OK)  # By its header or its owner; a new file will not be.
+        if isinstance(error, apsw.SQLError) and str(error).endswith("already exists"):
+            return True  # Its header says that it is new.
+        if isinstance(error, apsw.IOError):
+            return bool(getattr(error, "extendedresult", 0) == apsw.SQLITE_IOERR_SHORT_READ)
+        return isinstance(error, UnicodeDecodeError) or any(sign in str(error) for sign in _SIGNS_OF_DAMAGE)
+
+    def _is_on_disk(self) -> bool:
+        try:
+            return self._opened is not None and self._opened[0].stat().st_ino == self._opened[1]
+        except OSError:
+            return False
+
+    @contextmanager
+    def _transaction(self) -> Iterator[apsw.Connection]:
+        connection = self.connection
+        with self.explained():
+            connection.execute("BEGIN IMMEDIATE")
+            try:
+                yield connection
+                connection.execute("COMMIT")
+            finally:
+                if connection.in_transaction:
+                    connection.execute("ROLLBACK")
+
     def _open(self) -> None:
         schema = SCHEMA + passages.SCHEMA
         file = self._folder() / f"index-{zlib.crc32((__version__ + schema).encode()):08x}.db"
         # A stranger's vault could link these names to files elsewhere.
         _remove([other for other in file.parent.glob("index-*") if other.is_symlink()])
-        connection = self._connection = apsw.Connection(str(file))
-        self._opened = (file, file.stat().st_ino)
+        self._opened = None
         try:
-            connection.set_busy_timeout(limits.LOCK_SECONDS * 1000)
-            passages.prepare(connection)
-            connection.execute("PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY")
-            if not connection.pragma("user_version"):
-                self._create(connection, schema)
-                _remove([other for other in file.parent.glob("index-*") if not other.name.startswith(file.name)])
+            with self.explained():
+                connection = self._connection = apsw.Connection(str(file))
+                self._opened = (file, 0)
+                with suppress(FileNotFoundError):
+                    self._opened = (file, file.stat().st_ino)
+                connection.set_busy_timeout(limits.LOCK_SECONDS * 1000)
+                passages.prepare(connection)
+                connection.execute("PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY")
+                if not connection.pragma("user_version"):
+                    self._create(connection, schema)
+                    _remove([other for other in file.parent.glob("index-*") if not other.name.startswith(file.name)])
         except BaseException:
             self.close()
             raise
@@ -139,7 +174,7 @@ class Database:
                 if not attempts_left:
                     raise
                 apsw.sleep(10)
-        with self.transaction():
+        with self._transaction():
             if not connection.pragma("user_version"):
                 connection.execute(schema)
                 connection.execute("INSERT INTO state VALUES (?, 0)", (os.urandom(8).hex(),))

@@ -88,9 +88,10 @@ class Index:
     def _take_in(self, paths: set[str] | None) -> None:
         self._in_step = False  # If this fails, the feed's paths are lost and only a scan can catch up.
         self._files.written.clear()
-        try:
-            refresh(self.database, self._files, paths, self._progress)
-        except DAMAGED:
-            self.database.discard()
-            refresh(self.database, self._files, None, self._progress)
+        with self.database.mended_by_caller():
+            try:
+                refresh(self.database, self._files, paths, self._progress)
+            except DAMAGED:
+                self.database.discard()
+                refresh(self.database, self._files, None, self._progress)
         self._in_step = True

@@ -6,13 +6,16 @@ _BOM = "\ufeff"
 
 
 def plain(text: str) -> str:
-    return text.removeprefix(_BOM).replace("\r\n", "\n")
+    # A lone CR ends a line only in a file that has no other line ends.
+    return text.removeprefix(_BOM).replace("\r\n" if "\n" in text else "\r", "\n")
 
 
 def like(original: str, edited: str) -> str:
     """`edited` with the BOM and line ends of `original`. In a mixed file each kept line keeps its own."""
     bom = _BOM if original.startswith(_BOM) else ""
     windows, total = original.count("\r\n"), original.count("\n")
+    if total == 0 and "\r" in original:
+        return bom + edited.replace("\n", "\r")
     if windows == 0:
         return bom + edited
     if windows == total:

@@ -1,10 +1,12 @@
 import os
 import stat
 import sys
+import threading
 
 import pytest
 
 from clawvault import Conflict, InvalidInput, LimitExceeded, limits
+from clawvault.files import atomic
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links and file modes")
 
@@ -100,3 +102,70 @@ def test_a_log_goes_on_after_a_torn_line(store, write):
     file = write("log.jsonl", '{"a": 1}\n{"b"')
     store.files.append_log("log.jsonl", [{"c": 3}])
     assert file.read_text() == '{"a": 1}\n{"b"\n{"c": 3}\n'
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows replaces no open file")
+@pytest.mark.parametrize("saves_again", [False, True])
+def test_a_save_into_the_file_that_is_being_replaced_is_kept(store, write, monkeypatch, saves_again):
+    file = write("a.md", "Old.\n")
+    replace = atomic.replace
+
+    def with_an_editor_in_between(source, place):
+        monkeypatch.setattr(atomic, "replace", replace)
+        with open(file, "a") as editor:
+            replace(source, place)
+            editor.write("Typed.\n")
+        if saves_again:
+            file.write_text(file.read_text() + "Again.\n")
+
+    monkeypatch.setattr(atomic, "replace", with_an_editor_in_between)
+    store.files.append("a.md", "Ours.")
+    copies = [copy.read_text() for copy in store.root.glob("a (conflicted copy *).md")]
+    expected = ("Old.\nOurs.\nAgain.\n", ["Old.\nTyped.\n"]) if saves_again else ("Old.\nTyped.\nOurs.\n", [])
+    assert (file.read_text(), copies) == expected
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells whether a file is open for writing")
+def test_an_editor_that_has_emptied_the_file_is_given_time_to_fill_it(store, write):
+    file = write("a.md", "Old.\n")
+    editor = open(file, "w")  # noqa: SIM115
+
+    def finish():
+        with editor:
+            editor.write("Saved.\n")
+
+    def change(text):
+        if not text:
+            threading.Timer(0.05, finish).start()
+        return text + "Ours.\n"
+
+    store.files.edit("a.md", change)
+    assert file.read_text() == "Saved.\nOurs.\n"
+
+
+def test_a_log_line_cut_inside_a_character_costs_no_other_line(store, vault, write):
+    write("ledger/raw/jsonl/2027/01/05.jsonl", b'{"message": "user: rye"}\n{"message": "user: caf\xc3')
+    store.files.append_log("ledger/raw/jsonl/2027/01/05.jsonl", [{"message": "user: spelt"}])
+    assert store.fresh().database.rows("SELECT text FROM passages") == [("user: rye",), ("user: spelt",)]
+
+
+def test_a_file_with_only_carriage_returns_has_lines_and_keeps_them(store, vault, write):
+    file = write("a.md", "---\rtitle: Rye\r---\rOld.\r")
+    assert vault.get("a").title == "Rye"
+    store.files.append("a.md", "New.")
+    assert file.read_bytes() == b"---\rtitle: Rye\r---\rOld.\rNew.\r"
+
+
+def test_a_rename_of_letter_case_leaves_one_note_on_a_disk_that_ignores_case(store, write, monkeypatch):
+    write("trips/oslo.md", "Coach.")
+    store.fresh()
+    (store.root / "trips/oslo.md").rename(store.root / "trips/Oslo.md")
+    lstat = os.lstat
+    spellings = {"oslo.md": "Oslo.md", ".CLAWVAULT.JSON": ".clawvault.json"}
+
+    def ignoring_case(path, **options):
+        folder, name = os.path.split(path)
+        return lstat(os.path.join(folder, spellings.get(name, name)), **options)
+
+    monkeypatch.setattr(os, "lstat", ignoring_case)
+    assert store.fresh().database.rows("SELECT path FROM notes WHERE path LIKE 'trips/%'") == [("trips/Oslo.md",)]
