@@ -51,9 +51,9 @@ def data_lines(name: str) -> list[str]:
     return [line for line in (DATA / name).read_text(encoding="utf-8").splitlines() if not line.startswith("#")]
 
 
-def labelled_turns() -> list[Labelled]:
+def labelled_turns(name: str = "observer_turns.txt") -> list[Labelled]:
     turns = []
-    for line in data_lines("observer_turns.txt"):
+    for line in data_lines(name):
         role, kinds, marked = line.replace("⏎", "\n").split(" ", 2)
         text = re.sub("[«»]", "", marked)
         spans = zip(kinds.split(","), re.findall("«(.*?)»", marked) or [text], strict=True)
@@ -183,9 +183,10 @@ def main() -> None:
             table(results)
         else:
             held_out = [turn for turn in turns if turn.is_held_out]
-            noise = sum(not turn.worth_keeping for turn in held_out)
-            print(f"{len(held_out)} held-out turns of {len(turns)}; {noise} of them are noise.\n")
-            table({name: score(held_out, each) for name, each in observers.items()})
+            for title, chosen in (("Held out", held_out), ("Second set", labelled_turns("observer_second_set.txt"))):
+                noise = sum(not turn.worth_keeping for turn in chosen)
+                print(f"\n{title}: {len(chosen)} turns, of which {noise} are noise.\n")
+                table({name: score(chosen, each) for name, each in observers.items()})
 
 
 if __name__ == "__main__":
