@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from clawvault import __version__, bundled
-from clawvault.config import look_up
+from clawvault.config import look_up, user_cache_folder
 from clawvault.errors import NotFound, Unavailable
+from clawvault.files.atomic import write_outside
 from clawvault.health.finding import Finding
 from clawvault.hosts import program
 from clawvault.hosts.installation import Installation
@@ -27,18 +28,19 @@ _STEPS = 5
 
 def install(vault: Path, *, consented: bool) -> None:
     """OpenClaw asks its user whether they trust the plugin. Only `consented` answers for them."""
+    _program()
+    plugin = installable_copy() / _PLUGIN
     if not consented and not sys.stdin.isatty():
-        _program()
         raise Unavailable(
             "OpenClaw asks for consent to a plugin, and there is no terminal to ask in.",
-            f"Run this in a terminal. Or review {_plugin_folder()} and consent with --yes.",
+            f"Run this in a terminal. Or review {plugin} and consent with --yes.",
         )
     if consented:
-        _run_in_view("plugins", "install", str(_plugin_folder()), "--force", "--accept-capabilities")
+        _run_in_view("plugins", "install", str(plugin), "--force", "--accept-capabilities")
     elif not (present := _inspect()) or not _is_current(present["plugin"]):
         if present:  # OpenClaw replaces a plugin only with --force, which would also answer its question.
             _run_in_view("plugins", "uninstall", _PLUGIN)
-        _run_in_view("plugins", "install", str(_plugin_folder()))
+        _run_in_view("plugins", "install", str(plugin))
     entry = {
         "enabled": True,
         "hooks": {"allowConversationAccess": True},
@@ -57,6 +59,15 @@ def uninstall(*, consented: bool) -> bool:
         raise Unavailable("OpenClaw asks before it removes a plugin.", "Run this in a terminal, or with --yes.")
     _run_in_view("plugins", "uninstall", _PLUGIN, *["--force"] * consented)
     return True
+
+
+def installable_copy() -> Path:
+    """The hook pack, with the plugin inside. OpenClaw refuses hard links, and uv installs our files as such."""
+    source, copy = bundled.folder("hooks"), user_cache_folder() / "hooks" / __version__
+    for file in source.rglob("*"):
+        if file.is_file():
+            write_outside(copy / file.relative_to(source), file.read_text(encoding="utf-8"))
+    return copy
 
 
 def is_present() -> bool:
@@ -190,10 +201,6 @@ def _program() -> str:
     if found := shutil.which("openclaw"):
         return found
     raise NotFound("OpenClaw is not on the PATH.", "Install it with `npm install --global openclaw`.")
-
-
-def _plugin_folder() -> Path:
-    return bundled.folder("hooks") / _PLUGIN
 
 
 def _said(done: subprocess.CompletedProcess[str]) -> str:

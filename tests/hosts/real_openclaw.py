@@ -7,6 +7,9 @@ import subprocess
 import sysconfig
 import time
 import urllib.request
+from contextlib import suppress
+
+import psutil
 
 from clawvault.config import user_cache_folder
 
@@ -21,6 +24,12 @@ def wait_for(condition, what):
         assert time.monotonic() < deadline, f"Gave up waiting for {what}."
         time.sleep(0.2)
     return found
+
+
+def _is_running(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 class OpenClaw:
@@ -117,17 +126,32 @@ class OpenClaw:
             return False
 
     def stop(self):
-        if self.process and self.process.poll() is None:
-            self.process.terminate()
-            try:
-                self.process.wait(PATIENCE_SECONDS)
-            finally:
-                self.kill()
+        """Asks the gateway itself, since its launcher would give it only a moment before killing it."""
+        family = self._family()
+        try:
+            for process in family:
+                if process.name().startswith("openclaw-gate"):
+                    process.terminate()
+                    wait_for(lambda: self.process.poll() is not None, "the gateway to stop")
+                    break
+        finally:
+            self.kill(family)
 
-    def kill(self):
+    def kill(self, family=None):
+        family = family or self._family()
+        for process in family:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        wait_for(lambda: not any(map(_is_running, family)), "the gateway to die")
         if self.process:
-            self.process.kill()
             self.process.wait()
+
+    def _family(self):
+        """What we started is a launcher, and the gateway is its child."""
+        if self.process is None or self.process.poll() is not None:
+            return []
+        launcher = psutil.Process(self.process.pid)
+        return [launcher, *launcher.children(recursive=True)]
 
     def ask(self, prompt, session="agent:main:main"):
         """Takes one turn, and gives all the text of the request that the model got for it."""

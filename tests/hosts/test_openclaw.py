@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -56,6 +57,15 @@ def test_the_manifests_agree_with_the_code():
     for name in ("HOOK.md", "plugin.js"):
         assert set(re.findall(r'"([a-z]+:[a-z:-]+)"', (folder / "clawvault" / name).read_text("utf-8"))) == handled
     assert {json.loads(file.read_bytes())["version"] for file in folder.rglob("package.json")} == {__version__}
+
+
+def test_openclaw_is_given_files_that_are_not_hard_links(cli, monkeypatch, tmp_path):
+    original = shutil.copytree(bundled.folder("hooks"), tmp_path / "original")
+    linked = shutil.copytree(original, tmp_path / "linked", copy_function=os.link)
+    monkeypatch.setattr(bundled, "folder", lambda _: linked)
+    monkeypatch.setenv("CLAWVAULT_CACHE_DIR", str(tmp_path / "cache"))
+    manifest = Path(cli("hooks", "path").out.strip()) / "clawvault/openclaw.plugin.json"
+    assert json.loads(manifest.read_bytes())["id"] == "clawvault" and manifest.stat().st_nlink == 1
 
 
 def test_each_command_in_the_skill_works(cli, vault):

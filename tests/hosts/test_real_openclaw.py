@@ -97,7 +97,7 @@ def test_the_shim_uses_no_shell_and_survives_a_missing_program(openclaw, tmp_pat
 
 def test_the_hook_pack_through_openclaws_own_commands(openclaw, vault, decision):
     openclaw.env["CLAWVAULT_PATH"] = str(vault.root)
-    openclaw.run("hooks", "install", bundled.folder("hooks"), "--force")
+    openclaw.run("hooks", "install", openclaw.run("hooks", "path", program="vault").strip(), "--force")
     openclaw.run("hooks", "enable", "clawvault")
     openclaw.start()
     request = openclaw.ask("Good morning.")

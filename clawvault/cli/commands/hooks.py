@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from clawvault import bundled
 from clawvault.cli import output
 from clawvault.cli.options import JsonOption, VaultOption, example, new_app, open_vault, vault_provider
 from clawvault.errors import InvalidInput, NotFound
@@ -98,8 +97,10 @@ def status(
 
 @app.command(epilog=example('openclaw hooks install "$(vault hooks path)"'))
 def path() -> None:
-    """Print the folder of the hook pack that ships with ClawVault."""
-    output.say(bundled.folder("hooks"))
+    """Print the folder of the hook pack, for OpenClaw's own installer."""
+    from clawvault.hosts import openclaw_setup
+
+    output.say(openclaw_setup.installable_copy())
 
 
 # It reads its own arguments: a usage error exits with 2, and on that Claude Code throws the user's prompt away.
