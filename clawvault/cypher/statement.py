@@ -47,7 +47,7 @@ class _Token:
 class Statement:
     text: str
     embedded_text: str
-    """The same query, spelled around a fault of the embedded engine."""
+    """The same query, spelled around the faults of the embedded engine."""
     parameters: frozenset[str]
     columns: tuple[str, ...]
     """Empty where the text does not tell, as with `RETURN *`."""
@@ -63,12 +63,12 @@ def read_statement(query: str) -> Statement:
     tokens = list(_tokens(text))
     _check_is_read(tokens)
     items, tail = ([], []) if tokens[0].word in ("EXPLAIN", "PROFILE") else _returned(tokens)
-    columns = [_alias(item) or text[item[0].start : item[-1].end] for item in items]
+    columns = [_alias(item) or _unnamed(text, item) for item in items]
     if len(set(columns)) < len(columns):
         raise InvalidInput("Two columns have the same name.", "Name one of them with AS.")
     return Statement(
         text=text,
-        embedded_text=_without_shadowing(text, items, tail),
+        embedded_text=_with_text_extremes(_without_shadowing(text, items, tail)),
         parameters=frozenset(token.text[1:] for token in tokens if token.text[0] == "$" and token.text[1:]),
         columns=() if "*" in columns else tuple(columns),
     )
@@ -160,18 +160,35 @@ def _alias(item: list[_Token]) -> str | None:
     return item[-1].text.strip("`") if len(item) > 2 and item[-2].word == "AS" else None
 
 
+def _unnamed(text: str, item: list[_Token]) -> str:
+    is_map_projection = len(item) > 2 and item[1].text == "{" and item[0].word not in ("EXISTS", *_AGGREGATES)
+    return item[0].text if is_map_projection and item[0].text.isidentifier() else text[item[0].start : item[-1].end]
+
+
+def _with_text_extremes(text: str) -> str:
+    """The engine makes a number of a bare property in `min` or `max`, so that every text and date gives 0."""
+    tokens = list(_tokens(text))
+    for position in reversed(range(len(tokens) - 5)):
+        if tokens[position].word in ("MIN", "MAX") and tokens[position + 1].text == "(":
+            first = position + 2 + (tokens[position + 2].word == "DISTINCT")
+            if [token.text for token in tokens[first + 1 : first + 4 : 2]] == [".", ")"]:
+                start, end = tokens[first].start, tokens[first + 2].end
+                text = f"{text[:start]}coalesce({text[start:end]}, null){text[end:]}"
+    return text
+
+
 def _without_shadowing(text: str, items: list[list[_Token]], tail: list[_Token]) -> str:
-    """The engine fails on `count(n) AS n`, so such a column goes by another name inside it."""
-    shadowing = {
-        item[-1].text: item[-1]
-        for item in items
-        if _alias(item) in [token.text for token in item[:-1]] and any(token.word in _AGGREGATES for token in item)
-    }
-    uses = [
-        token
-        for before, token in pairwise(tail)
-        if token.text in shadowing and before.text != "." and token.depth == 0
-    ]
-    for token in reversed([*shadowing.values(), *uses]):
-        text = f"{text[: token.start]}`{token.text.strip('`')}__total`{text[token.end :]}"
+    """The engine fails on `count(n) AS n` and groups wrongly by `c.name AS c`, so such columns get other names."""
+    used = {token.text for item in items for before, token in pairwise([item[-1], *item[:-1]]) if before.text != "."}
+    shadowing = {item[-1].text: item[-1] for item in items if len(item) > 3 and _alias(item) and item[-1].text in used}
+    renamed, aggregate_depth = list(shadowing.values()), None
+    for before, token in pairwise(tail):
+        if aggregate_depth is not None:
+            aggregate_depth = None if token.depth <= aggregate_depth else aggregate_depth
+        elif token.text == "(" and before.word in _AGGREGATES:
+            aggregate_depth = token.depth  # Inside, a name still means the variable.
+        elif token.text in shadowing and before.text != ".":
+            renamed.append(token)
+    for token in sorted(renamed, key=lambda token: -token.start):
+        text = f"{text[: token.start]}`{token.text.strip('`')}__column`{text[token.end :]}"
     return text

@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from clawvault.cypher.projection import digest
+from clawvault.cypher.projection import digest, is_group
 from clawvault.cypher.server import Server, plain
 from clawvault.errors import Conflict
 
@@ -96,7 +96,7 @@ class RemoteGraph:
             " THEN n._cv_hash END AS fingerprint ORDER BY fingerprint"
         )
         listed = [Listed(**row) for row in rows]
-        if not take_over and any(node.vault != self.vault for node in listed):
+        if not take_over and any(node.vault != self.vault and not is_group(node.key) for node in listed):
             raise Conflict(
                 f"Another vault has pushed the workspace {self.workspace!r} to this server.",
                 "Give this one its own name with `vault config set workspace.id NAME`, or pass --take-over.",

@@ -28,9 +28,9 @@ class Workspace:
     `workspace` defaults to the setting `workspace.id`.
     """
 
-    def __init__(self, store: Store, cypher: Cypher | None = None) -> None:
+    def __init__(self, store: Store, cypher: Cypher) -> None:
         self._store = store
-        self._cypher = cypher or Cypher(store)
+        self._cypher = cypher
 
     def init(
         self, folder: Folder = None, *, workspace: str | None = None, reset: bool = False, dry_run: bool = False

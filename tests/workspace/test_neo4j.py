@@ -1,0 +1,263 @@
+"""Against a real server."""
+
+import json
+import socket
+import time
+
+import pytest
+
+from clawvault import Vault
+from clawvault.errors import Conflict, InvalidInput, LimitExceeded, Unavailable
+from clawvault.workspace.neo4j_graph import RemoteGraph
+from tests.workspace.neo4j_server import Neo4jServer
+from tests.workspace.samples import UPSTREAM_QUERIES, UPSTREAM_STUBS, edit, snapshot, write_skills
+
+pytestmark = pytest.mark.external
+
+NODES = "MATCH (n) RETURN n"
+EDGES = "MATCH (a)-[r]->(b) RETURN a.name, r, b.name"
+QUERIES = [
+    *UPSTREAM_QUERIES.values(),
+    NODES,
+    EDGES,
+    "MATCH (n) RETURN labels(n)[0] AS type, count(n) AS n ORDER BY n DESC, type",
+    "MATCH (n) RETURN labels(n)[0] AS n, count(n) AS total ORDER BY count(n), toLower(n)",
+    "MATCH (s)-[:IN_CLUSTER]->(c:SkillCluster) RETURN c.name AS c, count(s) AS n ORDER BY c",
+    "MATCH (s)-[:IN_CLUSTER]->(c) WITH c.name AS c, count(s) AS s RETURN c, s ORDER BY c",
+    "MATCH (c:SkillCluster)<-[:IN_CLUSTER]-(s:Skill) RETURN c.name, count(s) ORDER BY c.name",
+    "MATCH (s:Skill) RETURN s.cluster AS cluster, count(*) AS skills ORDER BY cluster",
+    "MATCH (s:Skill) WITH s.cluster AS cluster, count(*) AS n WHERE n > 2 RETURN cluster, n",
+    "MATCH (s:Skill {name: $name}) RETURN s.name, s.cluster, s.tags, s.dependencies, s.unknown",
+    "MATCH (:SkillCluster {name: 'boats'})<-[:IN_CLUSTER]-(s:Skill) RETURN s.name, s.description",
+    "MATCH (:Skill {name: 'knots'})-[:RELATED_TO*1..2]->(t) RETURN t.name",
+    "MATCH (:Skill {name: 'mooring'})-[:RELATED_TO*1..2]-(t:Skill) RETURN DISTINCT t.name",
+    "MATCH (:Skill {name: 'oven'})-[r:DEPENDS_ON|CALLED_BY]-(t) RETURN type(r), t.name",
+    "MATCH p = (:Task)-->(:Person) RETURN p",
+    "MATCH p = shortestPath((a:Skill {name: 'knots'})-[:RELATED_TO*]-(b:Skill {name: 'oven'})) RETURN length(p)",
+    "MATCH (s:Skill) WHERE 'heat' IN s.tags OR s.name IN $names RETURN s.name ORDER BY s.name",
+    "MATCH (s:Skill) WHERE s.name =~ 'o.*' OR s.name =~ 'not' RETURN s.name",
+    "MATCH (s:Skill) WHERE toLower(s.description) CONTAINS 'bake' RETURN s.name ORDER BY s.name DESC SKIP 1 LIMIT 1",
+    "MATCH (s:Skill) OPTIONAL MATCH (s)-[:DEPENDS_ON]->(d) RETURN s.name, d.name ORDER BY s.name",
+    "MATCH (s:Skill) WHERE NOT (s)-[:RELATED_TO]->() RETURN s.name",
+    "MATCH (s:Skill) WHERE EXISTS { (s)-[:COMPOSES]->() } RETURN s.name",
+    "MATCH (s:Soul) RETURN s.protected, sum(s.priority), avg(s.priority), max(s.section)",
+    "MATCH (s:Soul) WHERE s.protected RETURN s.section, CASE WHEN s.priority > 1 THEN 'late' ELSE 'first' END AS place",
+    "MATCH (p:Person) UNWIND p.boats AS boat RETURN boat, size(p.boats), coalesce(p.port, 'none') ORDER BY boat",
+    "MATCH (p:Person) WHERE p.born < '2000' AND p.port IS NULL RETURN p {.name, .age}, [b IN p.boats | toUpper(b)] AS b",
+    "MATCH (t:Task)-[:OWNER]->(p) RETURN p.name, collect(t.title), count(DISTINCT t.status)",
+    "MATCH (p:Person) RETURN p.name AS name UNION MATCH (t:Task) RETURN t.name AS name",
+    "MATCH (n:Nothing) RETURN n.a, n.b AS b",
+    "MATCH (n:Nothing) RETURN count(n)",
+]
+UPSTREAM_SEED = """
+CREATE (:Soul {id: 'soul-openclaw-voice', section: 'Voice', content: 'Dry.', priority: 1, protected: true,
+               workspace: 'openclaw'}),
+       (:Soul {id: 'soul-other-voice', section: 'Voice', content: 'Loud.', workspace: 'other'}),
+       (:OCMemory {id: 'mem-openclaw-user', domain: 'User: Principal', content: 'Mara.', type: 'observation',
+                   timestamp: datetime('2026-01-02T03:04:05Z'), workspace: 'openclaw'}),
+       (:OCTool {id: 'tool:exec', name: 'exec', notes: 'Runs.', available: true, workspace: 'openclaw'}),
+       (:AgentConfig {id: 'agentcfg-openclaw-a', key: '../A', value: 'Read.', workspace: 'openclaw'}),
+       (:OCAgent {id: 'scout', role: 'Looks', port: 18790, workspace: 'openclaw'}),
+       (:Bootstrap {id: 'bootstrap-openclaw', identity: 'Tern', workspace: 'openclaw'}),
+       (a:Skill {name: 'vue', body: 'Views.', tags: ['web']})-[:IN_CLUSTER]->(c:SkillCluster {name: 'web'}),
+       (a)-[:RELATED_TO]->(:Skill {name: 'css', body: 'Styles.'})-[:IN_CLUSTER]->(c)
+"""
+
+
+@pytest.fixture(scope="module")
+def running(parts, tmp_path_factory):
+    with Neo4jServer(parts, tmp_path_factory.mktemp("neo4j")) as started:
+        yield started
+
+
+@pytest.fixture
+def server(running, monkeypatch):
+    running.clear()
+    for name, value in running.env.items():
+        monkeypatch.setenv(name, value)
+    return running
+
+
+@pytest.fixture
+def notes(write):
+    write("people/mara.md", "---\ntitle: Mara\nage: 41\nborn: 1985-03-01\nboats: [Tern, Gull]\nmap: {a: 1}\n---\n#crew")
+    write("tasks/moor.md", '---\ntitle: Moor\nowner: mara\n---\nIt\'s "urgent" 🦞: [[plan]] #today\n')
+    write("plan.md", "---\ntype: odd` type\n---\n# Plan\n")
+
+
+def answer(vault, query, engine):
+    found = vault.cypher.query(query, {"name": "oven", "names": ["knots"]}, engine=engine)
+    rows = found.rows if "ORDER BY" in query else sorted(found, key=lambda row: json.dumps(row, sort_keys=True))
+    return found.columns, rows
+
+
+def assert_mirrored(vault):
+    for query in (NODES, EDGES):
+        assert answer(vault, query, "neo4j") == answer(vault, query, "embedded")
+
+
+def counts(pushed):
+    assert pushed.conflicts == []
+    return pushed.created, pushed.updated, pushed.deleted
+
+
+def dump(server, condition):
+    return server.run(
+        f"MATCH (n) WHERE {condition} RETURN labels(n), properties(n), [(n)-[r]-() | elementId(r)] ORDER BY elementId(n)"
+    )
+
+
+def test_the_same_queries_give_the_same_rows_on_both_engines(vault, server, notes, tmp_path):
+    vault.workspace.init()
+    vault.skills.import_folder(write_skills(tmp_path))
+    vault.neo4j.push()
+    answers = {query: [answer(vault, query, engine) for engine in ("embedded", "neo4j")] for query in QUERIES}
+    assert {query: both for query, both in answers.items() if both[0] != both[1]} == {}
+    assert [query for query, both in answers.items() if not both[0][1]] == ["MATCH (n:Nothing) RETURN n.a, n.b AS b"]
+    assert vault.workspace.resolve(UPSTREAM_STUBS, engine="neo4j") == vault.workspace.resolve(UPSTREAM_STUBS)
+
+
+def test_push_sends_only_what_changed_and_repairs_what_is_missing(vault, server, notes, write, monkeypatch):
+    monkeypatch.setattr("clawvault.workspace.neo4j_graph._BATCH", 2)
+    assert counts(vault.neo4j.push(dry_run=True)) == (3, 0, 0) and server.run(NODES) == []
+    assert counts(vault.neo4j.push()) == (3, 0, 0)
+    assert counts(vault.neo4j.push()) == (0, 0, 0)
+    write("people/mara.md", "---\ntitle: Mara\ntype: pilot\n---\n")
+    (vault.root / "plan.md").unlink()
+    assert counts(vault.neo4j.push()) == (0, 2, 1)
+    assert_mirrored(vault)
+    server.run("MATCH (n:Pilot) DETACH DELETE n")
+    assert counts(vault.neo4j.push()) == (1, 1, 0)
+    assert_mirrored(vault)
+
+
+def test_two_vaults_and_an_unrelated_graph_leave_each_other_alone(vault, server, notes, tmp_path):
+    server.run("CREATE (:Person {id: 'people/mara', name: 'Mara'})-[:TAGGED]->(:Tag {name: 'crew'}), (:Tag), (:Skill)")
+    unrelated = dump(server, "n.workspace IS NULL")
+    with Vault.init(tmp_path / "second") as second:
+        second.remember("person", "Mara", "Another one.", tags=["crew"])
+        second.neo4j.push(workspace="second")
+        theirs = dump(server, "n.workspace = 'second'")
+        vault.neo4j.push(workspace="first")
+        assert vault.neo4j.pull(workspace="first").changes == second.neo4j.pull(workspace="second").changes == []
+        for attempt in (vault.neo4j.push, vault.neo4j.pull):
+            with pytest.raises(Conflict, match="Another vault"):
+                attempt(workspace="second")
+    for file in list(vault.root.rglob("*.md")):
+        file.unlink()
+    assert counts(vault.neo4j.push(workspace="first")) == (0, 0, 3)
+    assert dump(server, "n.workspace = 'first'") == []
+    assert dump(server, "n.workspace = 'second'") == theirs != []
+    assert dump(server, "n.workspace IS NULL") == unrelated
+
+
+def test_edits_made_in_neo4j_survive_a_push_and_are_pulled(vault, server, notes):
+    vault.neo4j.push()
+    server.run(
+        "MATCH (p:Person) SET p.age = 42, p.content = 'Captain.' REMOVE p.born, p.tags"
+        " CREATE (p)-[:DECIDED]->(:Decision {workspace: 'openclaw', title: 'Sail', content: 'At dawn.', path: '../x'})"
+    )
+    edit(vault.root / "people/mara.md", "Gull", "Skua")
+    vault.neo4j.push()
+    before = snapshot(vault.root)
+    assert len(vault.neo4j.pull(dry_run=True).changes) == 2 and snapshot(vault.root) == before
+    assert vault.neo4j.pull().conflicts == []
+    assert (vault.root / "people/mara.md").read_text() == (
+        '---\ntitle: Mara\nage: 42\nboats: [Tern, Skua]\nmap: {a: 1}\ndecided:\n  - "[[decisions/sail]]"\n---\nCaptain.\n'
+    )
+    assert counts(vault.neo4j.push()) == (0, 2, 0)
+    assert_mirrored(vault)
+    assert vault.neo4j.pull().changes == []
+
+
+@pytest.mark.parametrize(("winner", "age"), [("push", 50), ("pull", 60)])
+def test_a_conflict_waits_for_force(vault, server, notes, winner, age):
+    vault.neo4j.push()
+    edit(vault.root / "people/mara.md", "41", "50")
+    server.run("MATCH (p:Person) SET p.age = 60")
+    for attempt in (vault.neo4j.push, vault.neo4j.pull, vault.neo4j.push):
+        assert "age changed on both sides" in attempt().conflicts[0]
+    getattr(vault.neo4j, winner)(force=True)
+    assert vault.neo4j.push().conflicts == []
+    assert vault.get("mara").frontmatter["age"] == age
+    assert_mirrored(vault)
+
+
+def test_pull_adopts_an_openclaw_graph_workspace(vault, server):
+    for label, key in (("Soul", "id"), ("OCTool", "id"), ("Skill", "name"), ("SkillCluster", "name")):
+        server.run(f"CREATE CONSTRAINT FOR (n:{label}) REQUIRE n.{key} IS UNIQUE")
+    server.run(UPSTREAM_SEED)
+    others = dump(server, "coalesce(n.workspace, '') <> 'openclaw'")
+    upstream = vault.workspace.resolve(UPSTREAM_STUBS, engine="neo4j")
+    assert len(vault.neo4j.pull().changes) == 8
+    assert vault.workspace.resolve(UPSTREAM_STUBS) == upstream
+    assert upstream["SOUL.md"].text == "## Voice\n\nDry.\n"
+    assert [item.skill.name for item in vault.skills.related("vue")] == ["css"]
+    pushed = vault.neo4j.push()
+    assert counts(pushed) == (0, 6, 0) and "2 left out" in pushed.warnings[0]
+    assert vault.workspace.resolve(UPSTREAM_STUBS, engine="neo4j") == upstream
+    assert dump(server, "coalesce(n.workspace, '') <> 'openclaw'") == others
+    assert vault.neo4j.pull().changes == []
+
+
+def test_a_lost_vault_is_recovered_by_taking_over(vault, server, notes, tmp_path):
+    vault.neo4j.push()
+    with Vault.init(tmp_path / "new") as new:
+        new.neo4j.pull(take_over=True)
+        assert new.get("tasks/moor").content == vault.get("tasks/moor").content
+        assert counts(new.neo4j.push()) == (0, 3, 0)
+        assert_mirrored(new)
+
+
+def test_sync_on_neo4j_does_not_undo_an_edit(vault, server, tmp_path):
+    vault.workspace.init(tmp_path / "host")
+    vault.workspace.sync(tmp_path / "host", engine="neo4j")
+    edit(tmp_path / "host/SOUL.md", "On a heartbeat", "Hourly")
+    assert vault.workspace.sync(tmp_path / "host", engine="neo4j").conflicts == []
+    assert "Hourly" in (tmp_path / "host/SOUL.md").read_text()
+    assert len(server.run("MATCH (s:Soul) WHERE s.content STARTS WITH 'Hourly' RETURN s.id")) == 1
+
+
+def test_work_goes_on_while_the_server_is_down_and_the_next_push_catches_up(vault, server, notes, monkeypatch):
+    def cut_off(*_):
+        raise Unavailable("The connection was lost.")
+
+    with monkeypatch.context() as patch, pytest.raises(Unavailable):
+        patch.setattr(RemoteGraph, "set_edges", cut_off)
+        vault.neo4j.push()
+    with socket.socket() as not_listening, monkeypatch.context() as patch:
+        not_listening.bind(("127.0.0.1", 0))
+        patch.setenv("NEO4J_URI", f"bolt://127.0.0.1:{not_listening.getsockname()[1]}")
+        vault.workspace.init()
+        with pytest.raises(Unavailable, match="does not answer"):
+            vault.neo4j.push()
+        soul = vault.workspace.resolve(UPSTREAM_STUBS, engine="neo4j")["SOUL.md"]
+        assert "## Safety" in soul.text and "does not answer" in soul.warning
+    vault.neo4j.push()
+    assert_mirrored(vault)
+
+
+def test_the_server_s_refusals_are_explained(vault, server, cli, monkeypatch):
+    with pytest.raises(InvalidInput, match="The query failed"):
+        vault.cypher.query("MATCH (a RETURN a", engine="neo4j")
+    with pytest.raises(LimitExceeded, match="stopped"):
+        slow = "UNWIND range(1, 99999) AS a UNWIND range(1, 99999) AS b RETURN sum(a % b)"
+        vault.cypher.query(slow, engine="neo4j", timeout=0.2)
+    monkeypatch.setenv("NEO4J_PASSWORD", "wrong")
+    assert "NEO4J_PASSWORD" in cli("neo4j", "pull", code=1).err
+    monkeypatch.setenv("NEO4J_URI", "nonsense")
+    assert "address cannot be used" in cli("neo4j", "push", code=1).err
+
+
+def test_push_watch_follows_the_vault(server, write, spawn):
+    with spawn("neo4j", "push", "--watch") as watching:
+        try:
+            for text in ("High.", "Low."):
+                write("facts/tide.md", text)
+                deadline = time.monotonic() + 60
+                while not server.run("MATCH (n:Fact {content: $text}) RETURN n", text=text):
+                    assert time.monotonic() < deadline
+                    time.sleep(0.1)
+        finally:
+            watching.terminate()
+        assert watching.communicate()[1] == "" and watching.returncode == 0
