@@ -59,6 +59,9 @@ def read_folder(folder: Path, relations: Path | None, report: Changes) -> list[S
         except VaultError as error:
             report.warnings.append(str(error))
             continue
+        if not (parsed.properties or parsed.body.strip()):
+            report.warnings.append(f"{file} is empty, so it was left out.")
+            continue
         above = file.relative_to(folder).parts[-3:-2]
         cluster = above[0] if above and above[0].lower() != "skills" else ""
         header = {**parsed.properties, "skill_path": str(file)}

@@ -43,7 +43,7 @@ QUERIES = [
     "MATCH (s:Soul) RETURN s.protected, sum(s.priority), avg(s.priority), max(s.section)",
     "MATCH (s:Soul) WHERE s.protected RETURN s.section, CASE WHEN s.priority > 1 THEN 'late' ELSE 'first' END AS place",
     "MATCH (p:Person) UNWIND p.boats AS boat RETURN boat, size(p.boats), coalesce(p.port, 'none') ORDER BY boat",
-    "MATCH (p:Person) WHERE p.born < '2000' AND p.port IS NULL RETURN p {.name, .age}, [b IN p.boats | toUpper(b)] AS b",
+    "MATCH (p:Person) WHERE p.born < '2000' AND p.port IS NULL RETURN p {.name, .age}, [b IN p.boats|toUpper(b)] AS b",
     "MATCH (t:Task)-[:OWNER]->(p) RETURN p.name, collect(t.title), count(DISTINCT t.status)",
     "MATCH (p:Person) RETURN p.name AS name UNION MATCH (t:Task) RETURN t.name AS name",
     "MATCH (n:Nothing) RETURN n.a, n.b AS b",
@@ -103,7 +103,8 @@ def counts(pushed):
 
 def dump(server, condition):
     return server.run(
-        f"MATCH (n) WHERE {condition} RETURN labels(n), properties(n), [(n)-[r]-() | elementId(r)] ORDER BY elementId(n)"
+        f"MATCH (n) WHERE {condition} RETURN labels(n), properties(n), [(n)-[r]-() | elementId(r)]"
+        " ORDER BY elementId(n)"
     )
 
 
@@ -163,7 +164,8 @@ def test_edits_made_in_neo4j_survive_a_push_and_are_pulled(vault, server, notes)
     assert len(vault.neo4j.pull(dry_run=True).changes) == 2 and snapshot(vault.root) == before
     assert vault.neo4j.pull().conflicts == []
     assert (vault.root / "people/mara.md").read_text() == (
-        '---\ntitle: Mara\nage: 42\nboats: [Tern, Skua]\nmap: {a: 1}\ndecided:\n  - "[[decisions/sail]]"\n---\nCaptain.\n'
+        "---\ntitle: Mara\nage: 42\nboats: [Tern, Skua]\nmap: {a: 1}\n"
+        'decided:\n  - "[[decisions/sail]]"\n---\nCaptain.\n'
     )
     assert counts(vault.neo4j.push()) == (0, 2, 0)
     assert_mirrored(vault)

@@ -60,13 +60,14 @@ def test_any_folder_of_skills_is_read_and_a_bad_file_stops_nothing(vault, tmp_pa
     files = {
         "bare/skill.md": b"No header at all.",
         "win/SKILL.md": b"\xef\xbb\xbf---\r\nName: ../Up\r\nDescription: From Windows\r\n---\r\nText.\r\n",
+        "empty/SKILL.md": b"\n",
         "bad/SKILL.md": b"\xff",
         "z/twin/SKILL.md": b"---\nname: BARE\n---\n",
     }
     for name, content in files.items():
         (tmp_path / "any" / name).parent.mkdir(parents=True)
         (tmp_path / "any" / name).write_bytes(content)
-    assert len(vault.skills.import_folder(tmp_path / "any").warnings) == 2
+    assert len(vault.skills.import_folder(tmp_path / "any").warnings) == 3
     assert [(skill.path, skill.description) for skill in vault.skills.list()] == [
         ("skills/general/up.md", "From Windows"),
         ("skills/general/bare.md", ""),
