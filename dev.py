@@ -26,7 +26,9 @@ BENCHMARKS = ("recall", "speed", "tasks", "observer", "replay", "graph", "brain"
 
 
 def run(*arguments: object, env: dict[str, str] | None = None) -> None:
-    code = subprocess.call([PYTHON, *map(str, arguments)], cwd=ROOT, env={**os.environ, **(env or {})})
+    code = subprocess.call(
+        [PYTHON, *map(str, arguments)], cwd=ROOT, env={**os.environ, "PYTHONUTF8": "1", **(env or {})}
+    )
     if code:
         sys.exit(code)
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from clawvault.errors import InvalidInput, NotFound
+from clawvault import limits
+from clawvault.errors import InvalidInput, LimitExceeded, NotFound
 from clawvault.model import MARKER_FILE
 from clawvault.settings import Setting
 
@@ -59,9 +60,13 @@ def parse_settings(content: str | bytes, file: Path) -> dict[str, Any]:
 
 def _read_settings(file: Path) -> dict[str, Any]:
     try:
-        return parse_settings(file.read_bytes(), file)
+        with file.open("rb") as source:
+            content = source.read(limits.SETTINGS_BYTES + 1)
     except FileNotFoundError:
         return {}
+    if len(content) > limits.SETTINGS_BYTES:
+        raise LimitExceeded(f"{file} is over the limit of {limits.SETTINGS_BYTES >> 20} MB.", "Make it smaller.")
+    return parse_settings(content, file)
 
 
 def look_up(values: dict[str, Any], key: str) -> Any:
