@@ -18,6 +18,7 @@ _log = logging.getLogger("clawvault.brain")
 def connect(model_name: str = _DEFAULT_MODEL, *, path: str | os.PathLike[str] | None = None) -> DigitalBrain:
     """Open the vault that `get_db` gives. Offline and without the model, search runs on keywords."""
     vault = get_db(path)
+    ensure_schema(vault)  # So that `store`, which does not scan, knows the people and projects that are there.
     try:
         embed, _ = load_embedding_model(model_name)
     except Unavailable as error:

@@ -30,12 +30,13 @@ def dated_near(index: Index, types: Collection[str], agent: str, first: str, end
     return index.notes.where(condition, (json.dumps(list(types)), first, end, agent))
 
 
-def count_notes(index: Index, types: Collection[str], *, folder: str = "") -> int:
+def count_notes(index: Index, types: Collection[str], *, folder: str = "", without: Collection[str] = ()) -> int:
     sql = f"SELECT count(*) FROM notes WHERE role = 'note' AND type {_IN_LIST} AND instr(path, ?) = 1"
-    return int(index.database.value(sql, (json.dumps(list(types)), folder)))
+    sql += f" AND path NOT {_IN_LIST}"
+    return int(index.database.value(sql, (json.dumps(list(types)), folder, json.dumps(list(without)))))
 
 
-def count_edges(index: Index) -> list[tuple[str, str, int]]:
+def count_edges(index: Index, without: Collection[str]) -> list[tuple[str, str, int]]:
     """How many links in properties, and in summaries, there are from each type of note to each."""
     return index.database.rows(
         "SELECT source_type, target_type, count(*) FROM ("
@@ -43,5 +44,7 @@ def count_edges(index: Index) -> list[tuple[str, str, int]]:
         " FROM links CROSS JOIN notes AS source ON source.key = links.note"
         " CROSS JOIN notes AS goal ON goal.path = links.target"
         " WHERE source.role = 'note' AND (relation IS NOT NULL OR source.type = 'daily-summary')"
-        ") GROUP BY 1, 2"
+        f" AND source.path NOT {_IN_LIST} AND goal.path NOT {_IN_LIST}"
+        ") GROUP BY 1, 2",
+        [json.dumps(list(without))] * 2,
     )

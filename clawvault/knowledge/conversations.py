@@ -1,8 +1,7 @@
 """The note of a conversation, in `sessions/`. Its messages are memories that link to it."""
 
-import itertools
-
-from clawvault.files.paths import numbered
+from clawvault.errors import InvalidInput
+from clawvault.knowledge import lookup
 from clawvault.knowledge.model import Conversation, agent_of, created_at
 from clawvault.memory.writing import clean_title, read_note
 from clawvault.model import Note
@@ -12,12 +11,13 @@ from clawvault.text.slugs import slugify
 
 
 def find(store: Store, id: str) -> Note | None:
-    paths = itertools.takewhile(store.files.exists, numbered(f"sessions/{slugify(id)}.md"))
-    notes = (read_note(store, path) for path in paths)
-    return next((note for note in notes if str(note.frontmatter.get("session_id")) == id), None)
+    notes = lookup.candidates(store, f"sessions/{slugify(id)}.md", lambda index: index.notes.named(id))
+    return next((note for note in notes if note.type == "session" and _id_of(note) == id), None)
 
 
 def create(store: Store, id: str, agent: str, channel: str | None) -> Note:
+    if not id.strip():
+        raise InvalidInput("A session needs an id.", "Give one such as chat-1.")
     properties = {
         "title": clean_title(id),
         "type": "session",
@@ -31,10 +31,14 @@ def create(store: Store, id: str, agent: str, channel: str | None) -> Note:
 
 def as_conversation(store: Store, note: Note, message_count: int) -> Conversation:
     return Conversation(
-        id=str(note.frontmatter.get("session_id", note.slug)),
+        id=_id_of(note),
         agent=agent_of(note),
         channel=values.text_of(note.frontmatter, "channel"),
         started=created_at(note, store.clock),
         message_count=message_count,
         note=note,
     )
+
+
+def _id_of(note: Note) -> str:
+    return str(note.frontmatter.get("session_id", note.slug))

@@ -1,6 +1,7 @@
 """Writing memories to `memories/<key>.md`, and reading any note as one."""
 
 import hashlib
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -9,9 +10,8 @@ from typing import Any
 from clawvault.clock import Clock
 from clawvault.errors import InvalidInput, VaultError
 from clawvault.index.knowledge import with_key
-from clawvault.knowledge import entities
+from clawvault.knowledge import entities, lookup
 from clawvault.knowledge.model import STORED_TYPES, Memory, NewMemory, agent_of, created_at
-from clawvault.memory.writing import clean_title
 from clawvault.model import Note
 from clawvault.store import Store
 from clawvault.text import dates, frontmatter, line_ends, splice, values
@@ -31,14 +31,16 @@ def path_of(key: str) -> str:
 
 def properties_of(store: Store, memory: NewMemory, sequence: int) -> dict[str, Any]:
     """The header of a memory's note, its entities still as names. Raises if the memory cannot be stored."""
-    if not isinstance(memory.content, str) or not memory.content.strip():
+    # A message may be empty, as when a turn is only a tool call.
+    if not isinstance(memory.content, str) or not (memory.content.strip() or memory.type == "conversation"):
         raise InvalidInput("A memory needs some text.", "Give its content as a string.")
-    if not 0 <= memory.confidence <= 1:
-        raise InvalidInput(f"{memory.confidence} is not a confidence.", "Give a number from 0 to 1.")
+    if not (isinstance(memory.confidence, int | float) and 0 <= memory.confidence <= 1):
+        raise InvalidInput(f"{memory.confidence!r} is not a confidence.", "Give a number from 0 to 1.")
     agent, clock = memory.agent or store.agent, store.clock
     expires = dates.parse_moment(memory.expires, clock).astimezone(UTC) if memory.expires else None
+    words = re.sub(r"[\[\]]", "", memory.content[:1000]).split()  # A link in a title would be an edge.
     return {
-        "title": " ".join(memory.content[:1000].split()[:_TITLE_WORDS])[:_TITLE_CHARS].strip() or "Memory",
+        "title": " ".join(words[:_TITLE_WORDS])[:_TITLE_CHARS].strip() or "Memory",
         "type": memory.type if memory.type in STORED_TYPES else "note",
         "key": key_for(agent, memory.content),
         "created": clock.stamp(),
@@ -49,7 +51,7 @@ def properties_of(store: Store, memory: NewMemory, sequence: int) -> dict[str, A
         "confidence": memory.confidence,
         "expires": expires and expires.isoformat(),
         "tags": _names(memory.tags),
-        "entities": [clean_title(name) for name in _names(memory.entities)],
+        "entities": [entities.clean_name(name) for name in _names(memory.entities)],
     }
 
 
@@ -83,7 +85,7 @@ def write_all(store: Store, memories: Sequence[tuple[dict[str, Any], str]]) -> l
 def as_memory(note: Note, clock: Clock, access: tuple[int, datetime | None]) -> Memory:
     properties = note.frontmatter
     confidence = values.value_of(properties, "confidence")
-    expires = dates.stored_moment(values.text_of(properties, "expires"))
+    expires = values.text_of(properties, "expires")
     content = note.content.removesuffix("\n")
     if "key" not in properties and note.title not in content[:1000]:
         content = f"{note.title}\n{content}".strip()  # Here the title is often half of what was said.
@@ -96,7 +98,7 @@ def as_memory(note: Note, clock: Clock, access: tuple[int, datetime | None]) -> 
         session=values.text_of(properties, "session_id"),
         agent=agent_of(note),
         created=created_at(note, clock),
-        expires=_exact(properties["expires"], clock) if expires and "expires" in properties else None,
+        expires=_exact(expires, clock) if expires and dates.stored_moment(expires) else None,
         confidence=float(confidence) if isinstance(confidence, int | float) else 1.0,
         access_count=access[0],
         last_accessed=access[1],
@@ -120,10 +122,10 @@ def in_order(notes: Sequence[Note], clock: Clock) -> list[Note]:
 
 def _write(store: Store, properties: Mapping[str, Any], body: str, before: dict[str, bytes | None]) -> str:
     """A memory that was stored before, and perhaps renamed since, keeps its note, time, tags and entities."""
-    files, path = store.files, path_of(properties["key"])
+    files, key = store.files, properties["key"]
+    path = path_of(key)
     if not files.exists(path):
-        renamed = (note.path for note in with_key(store.index, properties["key"]) if files.exists(note.path))
-        path = next(renamed, path)
+        path = next((note.path for note in lookup.candidates(store, path, lambda index: with_key(index, key))), path)
     before.setdefault(path, files.read_bytes(path))
 
     def merged(text: str) -> str:
@@ -149,12 +151,13 @@ def _undo(store: Store, before: Mapping[str, bytes | None]) -> None:
                 store.files.write_bytes(path, [content])
 
 
-def _exact(typed: Any, clock: Clock) -> datetime:
+def _exact(typed: str, clock: Clock) -> datetime:
     with suppress(ValueError):
-        if (moment := datetime.fromisoformat(str(typed))).tzinfo:
+        if (moment := datetime.fromisoformat(typed)).tzinfo:
             return moment
-    return dates.parse_moment(str(typed), clock).astimezone(UTC)
+    return dates.parse_moment(typed, clock).astimezone(UTC)
 
 
 def _names(given: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys(map(str, [given] if isinstance(given, str) else given)))
+    names = (str(name).strip() for name in ([given] if isinstance(given, str) else given) if name is not None)
+    return list(dict.fromkeys(filter(None, names)))

@@ -13,6 +13,7 @@ from clawvault.knowledge.model import Relation
 from clawvault.model import Note, note_id
 from clawvault.store import Store
 from clawvault.text import frontmatter, splice, values
+from clawvault.text.documents import RELATION_KEYS
 from clawvault.text.slugs import link_to, one_line
 
 _WEIGHT = re.compile(r"\(weight (-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)\)\]\]$")
@@ -21,6 +22,7 @@ _RESERVED = frozenset(
     {"agent_id", "aliases", "confidence", "created", "date", "description", "due", "entities", "entity_type"}
     | {"expires", "key", "memorytype", "priority", "sequence", "session", "session_id", "source", "status"}
     | {"superseded_by", "supersedes", "tags", "title", "type", "updated"}
+    | {"alias", "checksum", "cssclass", "cssclasses", "kanban_plugin", "permalink", "publish", "tag"}
 )
 _PREFIX = "rel_"
 _LONGEST_NAME = 100
@@ -30,19 +32,28 @@ def property_for(relation: str, weight: float) -> str:
     name = one_line(relation)
     if not name or len(name) > _LONGEST_NAME:
         raise InvalidInput(f"{name[:40]!r} cannot name a relation.", "Give a word or two, such as works_at.")
-    if not math.isfinite(weight):
-        raise InvalidInput(f"A relation cannot weigh {weight}.", "Give a number, such as 0.8.")
-    return _PREFIX + name if name.lower().replace("-", "_") in _RESERVED else name
+    if not (isinstance(weight, int | float) and math.isfinite(weight)):
+        raise InvalidInput(f"A relation cannot weigh {weight!r}.", "Give a number, such as 0.8.")
+    return _PREFIX + name if _label(name) in _RESERVED or name.startswith(_PREFIX) else name
 
 
 def add(store: Store, source: Note, key: str, target: Note, weight: float) -> Relation:
     """Adding it again changes only its weight."""
-    link = link_to(target.path, target.title if weight == 1 else f"{target.title} (weight {float(weight)})")
+    is_plain = weight == 1 and not _WEIGHT.search(link_to(target.path, target.title))
+    link = link_to(target.path, target.title if is_plain else f"{target.title} (weight {float(weight)})")
+
+    def opens_target(item: str) -> bool:
+        written = values.unlink(item)
+        return written == target.id or store.index.links.resolve(written, source.path) == target.path
 
     def with_link(text: str) -> str:
-        items = values.list_of(frontmatter.parse(text).properties, key)
-        updated = [link if values.unlink(item) in (target.id, target.slug) else item for item in items]
-        return splice.set_properties(text, {key: updated if link in updated else [*updated, link]})
+        properties = frontmatter.parse(text).properties
+        name = _spelling(properties, _label(key))
+        name = name if name in properties else key
+        while not _holds_only_links(properties, name):  # Such as `role: Head baker`, which stays as it is.
+            name = _PREFIX + name
+        updated = [link if opens_target(item) else item for item in values.list_of(properties, name)]
+        return splice.set_properties(text, {name: list(dict.fromkeys([*updated, link]))})
 
     store.files.edit(source.path, with_link)
     return Relation(source.id, key.removeprefix(_PREFIX), target.id, weight)
@@ -54,6 +65,8 @@ def remove(store: Store, source: str, label: str, written: str) -> None:
     def without_link(text: str) -> str:
         properties = frontmatter.parse(text).properties
         key = _spelling(properties, label)
+        if not _holds_only_links(properties, key):
+            return text
         kept = [item for item in values.list_of(properties, key) if values.unlink(item) != written]
         return splice.set_properties(text, {key: kept or None})
 
@@ -76,10 +89,23 @@ def of(index: Index, note: Note) -> list[Relation]:
 def name_of(holder: Note, label: str | None) -> str:
     """What the edge is called that `holder` keeps under the index's `label`, or with None in its text."""
     if label is None:
-        return "compacted_into" if holder.type == "daily-summary" else "links_to"
+        return "links_to"
     built_in = {"entities": "mentioned_in", "session": "contains_message"}
     return built_in.get(label) or _spelling(holder.frontmatter, label).removeprefix(_PREFIX)
 
 
+def _holds_only_links(properties: dict[str, Any], key: str) -> bool:
+    value = values.value_of(properties, key)
+    items = value if isinstance(value, list) else [value]
+    if any(isinstance(item, dict) for item in items):
+        return False
+    return _label(key) in RELATION_KEYS or all(values.unlink(item) != item for item in values.list_of(properties, key))
+
+
+def _label(key: str) -> str:
+    """What the index calls a property."""
+    return key.lower().replace("-", "_").replace("dependson", "depends_on")
+
+
 def _spelling(properties: dict[str, Any], label: str) -> str:
-    return next((key for key in properties if key.lower().replace("-", "_") == label), label)
+    return next((key for key in properties if _label(key) == label), label)

@@ -3,16 +3,16 @@
 import os
 import time
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 
-from clawvault.errors import Conflict, InvalidInput, NotFound
+from clawvault.errors import Conflict
 from clawvault.files.atomic import write_outside
 from clawvault.files.trash import Trash
-from clawvault.graph.service import Graph
 from clawvault.index import knowledge as queries
-from clawvault.knowledge import conversations, entities, memories, relations, skill_file, summaries
+from clawvault.knowledge import conversations, entities, memories, relations, skill_file, summaries, walk
 from clawvault.knowledge.access import AccessLog
 from clawvault.knowledge.model import (
     MEMORY_TYPES,
@@ -24,7 +24,6 @@ from clawvault.knowledge.model import (
     MemoryMatch,
     NewMemory,
     Relation,
-    agent_of,
 )
 from clawvault.memory.writing import read_note
 from clawvault.model import ENTITY_TYPES, Note
@@ -57,8 +56,10 @@ class Knowledge:
         return self._memories(read_note(self._store, path) for path in memories.write_all(self._store, prepared))
 
     def get(self, key: str) -> Memory | None:
+        """None also for one that has expired, though its note stays."""
         note = self._memory_note(key)
-        return self._memories([note])[0] if note else None
+        found = self._memories([note])[0] if note else None
+        return None if found and found.expires and found.expires <= self._store.clock.now() else found
 
     def delete(self, key: str) -> bool:
         """Move a memory to the trash, and take it out of summaries and relations. Says whether there was one."""
@@ -100,13 +101,15 @@ class Knowledge:
                 named = entities.find(self._store, entity)
                 allowed &= {link.source for link in index.links.into(named.path)} if named else set()
             if recall.vectors([]) is None:
-                hits = [hit for hit in recall.search(query, limit=_KEYWORD_CANDIDATES) if hit.path in allowed][:limit]
+                ranked = recall.search(query, limit=_KEYWORD_CANDIDATES)
+                hits = [hit for hit in ranked if hit.path in allowed][: limit * 2]
             else:
                 recall.embed(download=False)  # What was just stored must be found, however much it was.
                 hits = _nearest(recall, query, limit, allowed)
-        found = self._memories(hit.note for hit in hits)
-        self._access.add(memory.key for memory in found)
-        return [MemoryMatch(memory, hit.score) for memory, hit in zip(found, hits, strict=True)]
+            found = zip(self._memories(hit.note for hit in hits), hits, strict=True)
+            matches = [MemoryMatch(memory, hit.score) for memory, hit in found if memory.content.strip()][:limit]
+        self._access.add(match.memory.key for match in matches)
+        return matches
 
     # Entities and relations
 
@@ -120,14 +123,24 @@ class Knowledge:
             return read_note(self._store, path)
 
     def relate(
-        self, source: str, relation: str, target: str, *, weight: float = 1.0, both_ways: bool = False
+        self,
+        source: str,
+        relation: str,
+        target: str,
+        *,
+        weight: float = 1.0,
+        both_ways: bool = False,
+        entities_only: bool = False,
     ) -> Relation:
-        """Join two things. Each is an entity's name, a memory's key or a note's id; a new name makes an entity."""
+        """Join two things. Each is an entity, a memory's key, or a note's id or title; a new name makes an entity.
+
+        With `entities_only` each is an entity's name, and the cost does not grow with the vault.
+        """
         key = relations.property_for(relation, weight)
-        with self._store.snapshot(), self._store.files.lock():
-            if not (source.strip() and target.strip()):
-                raise InvalidInput("A relation joins two names.", 'Use: vault relate "Felix" works_at "Mill Street"')
-            start, end = (self._known(name) or self.entity(name) for name in (source, target))
+        names = [entities.clean_name(name) for name in (source, target)]
+        with nullcontext() if entities_only else self._store.snapshot(), self._store.files.lock():
+            known = [None if entities_only else self._known(n) or entities.meant_by(self._store, n) for n in names]
+            start, end = (note or self.entity(name) for note, name in zip(known, names, strict=True))
             if both_ways:
                 relations.add(self._store, end, key, start, weight)
             return relations.add(self._store, start, key, end, weight)
@@ -201,14 +214,15 @@ class Knowledge:
 
     def counts(self) -> dict[str, int]:
         index = self._store.fresh()
+        expired = [path for path, successor in index.notes.retired().items() if successor is None]
         logs = queries.count_notes(index, ["daily-summary"], folder=summaries.FOLDER)
         edges = [
             (source in ENTITY_TYPES or target in ENTITY_TYPES, number)
-            for source, target, number in queries.count_edges(index)
+            for source, target, number in queries.count_edges(index, expired)
             if {source, target} <= {*MEMORY_TYPES, *ENTITY_TYPES, "session"}
         ]
         return {
-            "memories": queries.count_notes(index, MEMORY_TYPES) - logs,
+            "memories": queries.count_notes(index, MEMORY_TYPES, without=expired) - logs,
             "entities": queries.count_notes(index, ENTITY_TYPES),
             "memory_edges": sum(number for has_entity, number in edges if not has_entity),
             "entity_edges": sum(number for has_entity, number in edges if has_entity),
@@ -241,7 +255,7 @@ class Knowledge:
         clock = self._store.clock
         found = [memories.as_memory(note, clock, self._access.of(memories.key_of(note))) for note in notes]
         return [
-            replace(memory, content=summaries.as_summary(self._store, memory.note).text)
+            replace(memory, content=summaries.current_text(self._store, memory.note))
             if summaries.is_summary(memory.note)
             else memory
             for memory in found
@@ -256,29 +270,20 @@ class Knowledge:
         return next((note for note in notes if note.type in MEMORY_TYPES), None)
 
     def _known(self, name: str) -> Note | None:
-        if note := entities.find(self._store, name) or self._memory_note(name):
-            return note
-        try:
-            return self._store.find(name) if "/" in name else None
-        except (NotFound, InvalidInput):
+        """An entity, a memory's key or a note's id."""
+        if not name.strip():
             return None
+        return (
+            entities.find(self._store, name) or self._memory_note(name) or self._store.fresh().notes.get(f"{name}.md")
+        )
 
     def _around(self, starts: Sequence[Note], depth: int, agent: str | None) -> list[Connection]:
-        index, graph = self._store.fresh(), Graph(self._store)
-        left_out: Collection[str] = {*index.notes.retired(), *(note.path for note in starts)}
-        nearest: dict[str, Connection] = {}
-        steps = [step for start in starts for step in graph.neighbours(start.path, hops=depth)] if depth > 0 else []
-        for step in sorted(steps, key=lambda step: step.hops):
-            note, via = self._store.find(step.id), self._store.find(step.via)
-            is_foreign = agent is not None and note.type not in ENTITY_TYPES and agent_of(note) != agent
-            if note.path not in left_out and not is_foreign:
-                name = relations.name_of(via if step.outgoing else note, step.relation)
-                nearest.setdefault(note.path, Connection(note, name, step.hops, self._subject(note)))
-        return list(nearest.values())
+        steps = walk.around(self._store.fresh(), starts, depth, agent)
+        return [Connection(note, relation, distance, self._subject(note)) for note, relation, distance in steps]
 
     def _subject(self, note: Note) -> Memory | Conversation | DailySummary | None:
         if summaries.is_summary(note):
-            return summaries.as_summary(self._store, note)
+            return replace(summaries.as_summary(self._store, note), text=summaries.current_text(self._store, note))
         if note.type == "session":
             return self._conversation(note)
         return self._memories([note])[0] if note.type in MEMORY_TYPES else None
@@ -289,9 +294,9 @@ class Knowledge:
 
 
 def _nearest(recall: Recall, query: str, limit: int, paths: Collection[str]) -> list[Hit]:
-    """A summary is scored as a whole. By its best line it would tie with the memory that it quotes."""
+    """Twice `limit`, since some drop out. A summary is scored whole, or it would tie with each memory it quotes."""
     hits = recall.similar(query, limit=limit * 2, paths=paths)
     for place, hit in enumerate(hits):
         if summaries.is_summary(hit.note) and (pair := recall.vectors([query, hit.note.content])) is not None:
             hits[place] = replace(hit, score=float(pair[0] @ pair[1]))
-    return sorted(hits, key=lambda hit: -hit.score)[:limit]
+    return sorted(hits, key=lambda hit: -hit.score)

@@ -1,7 +1,7 @@
 """A day's memories in one note, in `summaries/`. Each line links to its source."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 
 from clawvault.files.trash import Trash
@@ -15,6 +15,7 @@ from clawvault.text.slugs import link_to, one_line, slugify
 
 FOLDER = "summaries/"
 _SOURCE = re.compile(r" \[\[([^\[\]|]+)\|source\]\]$", re.MULTILINE)
+_EMPTY_SECTION = re.compile(r"\n## .*\n(?=\n## |\Z)")
 
 
 def is_summary(note: Note) -> bool:
@@ -47,8 +48,15 @@ def write(store: Store, day: date, agent: str, memories: Sequence[Memory]) -> No
 
 
 def drop_source(store: Store, path: str, written: str) -> None:
-    ending = f" [[{written}|source]]"
-    store.files.edit(path, lambda text: "\n".join(line for line in text.split("\n") if not line.endswith(ending)))
+    store.files.edit(path, lambda text: _without(text, lambda source: source == written))
+
+
+def current_text(store: Store, note: Note) -> str:
+    """Its text without the lines of memories that have expired, been superseded or gone. Empty if that is all."""
+    index = store.fresh()
+    gone = {None, *index.notes.retired()}
+    kept = _without(note.content, lambda source: index.links.resolve(source, note.path) in gone)
+    return "" if kept != note.content and not _SOURCE.search(kept) else _plain(kept)
 
 
 def as_summary(store: Store, note: Note) -> DailySummary:
@@ -56,8 +64,18 @@ def as_summary(store: Store, note: Note) -> DailySummary:
         key=str(note.frontmatter.get("key", note.id)),
         agent=agent_of(note),
         date=note.date,
-        text=_SOURCE.sub("", note.content).rstrip("\n"),
+        text=_plain(note.content),
         sources=tuple(_SOURCE.findall(note.content)),
         created=created_at(note, store.clock),
         note=note,
     )
+
+
+def _plain(body: str) -> str:
+    return _SOURCE.sub("", body).rstrip("\n")
+
+
+def _without(text: str, is_gone: Callable[[str], bool]) -> str:
+    lines = (line for line in text.split("\n") if not any(map(is_gone, _SOURCE.findall(line))))
+    kept = "\n".join(lines)
+    return text if kept == text else _EMPTY_SECTION.sub("", kept)

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from clawvault import InvalidInput, Unavailable, Vault
+from clawvault import InvalidInput, Unavailable
 from clawvault.brain import DigitalBrain, connect, create_vector_index, ensure_schema, get_db, load_embedding_model
 from clawvault.brain.tools import memory_delete, memory_get, memory_search, memory_store
 
@@ -14,12 +14,6 @@ MEMORY = IDENTITY | {"content", "memory_type", "tags", "source", "session_id", "
 MEMORY |= {"confidence", "access_count", "last_accessed", "embedding", "expires_at"}
 RYE = "Felix bakes rye bread on Fridays."
 VAN = "The delivery van is leased until March."
-
-
-@pytest.fixture
-def brain(vault, now, model):
-    with DigitalBrain(Vault(vault.root, now=now), load_embedding_model()[0]) as opened:
-        yield opened
 
 
 def walk(brain, name, **options):

@@ -8,7 +8,7 @@ from clawvault.cli import output
 from clawvault.cli.options import JsonOption, VaultOption, example, new_app, open_vault
 
 app = new_app()
-Name = Annotated[str, typer.Argument(help="A name or a note's id. A new name gets a note in entities/.")]
+Name = Annotated[str, typer.Argument(help="A name, or a note's id or title. A new name gets a note in entities/.")]
 
 
 @app.command(epilog=example('vault relate "Felix Aydin" works_at "Mill Street" --weight 0.8'))
