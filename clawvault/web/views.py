@@ -5,15 +5,17 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
+from clawvault.knowledge.model import created_at
 from clawvault.model import Note
 from clawvault.text import observations
 from clawvault.vault import Vault
-from clawvault.web.render import to_html
+from clawvault.web.render import property_html, to_html
 
 _CARDS_PER_COLUMN = 100
 _EVENTS = 300
 _FINDINGS = 200
 _BACKLINKS = 200
+_IN_HEADING = ("title", "date", "type", "memoryType")
 
 
 def graph(vault: Vault) -> dict[str, Any]:
@@ -37,10 +39,14 @@ def rendered(vault: Vault, found: Note) -> dict[str, Any]:
         path = index.links.resolve(target, found.path) if target else found.path
         return path if path and path.lower().endswith(".md") else None
 
+    properties = found.frontmatter.items()
     sources = list(dict.fromkeys(link.source for link in index.links.into(found.path)))
     return {
-        **found.to_dict(content=False),
-        "properties": found.frontmatter,
+        "path": found.path,
+        "title": found.title,
+        "type": found.type,
+        "date": found.date.isoformat(),
+        "properties": [[key, property_html(value, resolve)] for key, value in properties if key not in _IN_HEADING],
         "problem": found.problem,
         "html": to_html(found.content.lstrip().removeprefix(f"# {found.title}\n"), resolve),
         "backlinks": [[source.path, source.title] for source in index.notes.many(sources[:_BACKLINKS])],
@@ -60,7 +66,7 @@ def board(vault: Vault) -> list[dict[str, Any]]:
 
 
 def timeline(vault: Vault) -> list[dict[str, str | None]]:
-    """The latest handoffs, checkpoints and observations, newest first."""
+    """The latest handoffs, checkpoints, sessions and observations, newest first."""
     return sorted(_events(vault), key=lambda event: (event["day"], event["time"]), reverse=True)[:_EVENTS]
 
 
@@ -94,6 +100,8 @@ def _events(vault: Vault) -> Iterator[dict[str, Any]]:
         yield event(handoff.created, "handoff", "; ".join(handoff.working_on), handoff.path)
     for saved in vault.sessions.checkpoints(limit=_EVENTS):
         yield event(saved.timestamp, "checkpoint", "; ".join(filter(None, [saved.working_on, saved.focus])), None)
+    for opened in vault._store.index.notes.select(type="session", order="newest", limit=_EVENTS):
+        yield event(created_at(opened, clock).isoformat(), "session", opened.title, opened.path)
     for day in vault._store.index.notes.select(folder="ledger/observations", order="newest", limit=_EVENTS):
         for seen in filter(None, map(observations.parse, day.content.split("\n"))):
             yield {**event(day.date.isoformat(), seen.type, seen.plain, day.path), "time": seen.time}

@@ -57,12 +57,22 @@ def test_the_graph_filters_and_shows_a_neighbourhood(page, address, example):
     expect(page.locator("#hubs a")).to_have_count(2)
 
 
+def test_a_link_in_a_property_opens_and_focus_outlives_a_redraw(page, address, example):
+    page.goto(address + "#graph?note=decisions/close-orders-at-4-pm.md")
+    page.click("#note dd a")
+    expect(page.locator("#note h2").first).to_have_text("Close orders at 6 pm")
+    page.locator("#hubs a").first.focus()
+    example.tasks.add("Descale the steam oven")
+    expect(page.locator("#shown")).to_contain_text(f"{example.stats().documents} notes")
+    expect(page.locator("#hubs a").first).to_be_focused()
+
+
 def test_by_keyboard_search_shows_just_what_the_agent_gets(page, address, example, model):
     example.embed()
     page.goto(address)
     page.keyboard.press("/")
     page.keyboard.type("when do orders close?\n")
-    expect(page.locator("#results .card").first).to_contain_text("score")
+    expect(page.locator("#results .card").first).to_contain_text("closeness")
     assert page.locator("#results pre").text_content() == str(example.context("when do orders close?"))
     page.keyboard.press("Escape")
     for key, view, text in (

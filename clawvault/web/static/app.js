@@ -16,15 +16,12 @@ function go(change) {
   location.hash = note ? `${view}?${new URLSearchParams({ note })}` : view;
 }
 
-// Shows what `make` gives in `target`, unless a later call has overtaken it. Keyboard focus stays on its link.
+// Shows what `make` gives in `target`, unless a later call has overtaken it.
 async function fill(target, make) {
   const turn = (target.turn = (target.turn ?? 0) + 1);
   if (!target.hasChildNodes()) target.append(quiet("Loading…"));
   const children = await make().catch((error) => [element("p", "error", error.message)]);
-  if (turn !== target.turn) return;
-  const focused = target.contains(document.activeElement) && document.activeElement.dataset.note;
-  target.replaceChildren(...children.filter(Boolean));
-  if (focused) [...target.querySelectorAll("[data-note]")].find((link) => link.dataset.note === focused)?.focus();
+  if (turn === target.turn) replaceContent(target, children);
 }
 
 async function searchResults() {
@@ -62,7 +59,8 @@ async function show() {
   graphView.select(note);
   if (isAnotherNote) {
     panel.scrollTop = 0;
-    (note ? panel : cameFrom)?.focus();
+    // The link that opened the note may have been drawn again since.
+    (note ? panel : cameFrom?.isConnected ? cameFrom : linkTo(cameFrom?.dataset.note, byId(view)))?.focus();
   }
   await Promise.all([note && fill(panel, async () => noteView(await load("note", { path: note }))), loadView(view)]);
 }

@@ -17,10 +17,19 @@ function noteLink(path, ...children) {
   return link;
 }
 
+// Keyboard focus stays on its link.
+function replaceContent(target, children) {
+  const focused = target.contains(document.activeElement) && document.activeElement.dataset.note;
+  target.replaceChildren(...children.filter(Boolean));
+  if (focused) linkTo(focused, target)?.focus();
+}
+
+const linkTo = (path, within) => [...within.querySelectorAll("[data-note]")].find((link) => link.dataset.note === path);
+
 const TYPE_COLOURS = {
   person: "#22a7c9", project: "#35a860", decision: "#ec7a2c", lesson: "#d9ae1c", task: "#5b83f0",
   commitment: "#e0507a", preference: "#b06ae0", fact: "#2bb59b", handoff: "#8f7fd1", rule: "#d9483b",
-  observations: "#a08b73", backlog: "#8ca3b8", note: "#8d949e",
+  observations: "#a08b73", backlog: "#8ca3b8", note: "#8d949e", entity: "#c9789f", session: "#6f9e6a", conversation: "#7fa9c9",
 };
 
 function colourOf(type) {

@@ -38,6 +38,7 @@ class GraphView {
     if (path === this.selected) return;
     this.selected = path;
     if (byId("hops").value !== "0") this.choose(true);
+    else if (this.notes.has(path) && !this.nodes.includes(this.notes.get(path))) this.choose(false);
     this.redraw();
   }
 
@@ -73,6 +74,8 @@ class GraphView {
       ? note.tags.some((tag) => tag.startsWith(wanted.slice(1)))
       : note.title.toLowerCase().includes(wanted)));
     this.nodes = matching.slice(0, MOST_DRAWN);
+    const open = matching.findIndex((note) => note.path === this.selected);
+    if (open >= MOST_DRAWN) this.nodes[MOST_DRAWN - 1] = matching[open];
     const drawn = new Set(this.nodes);
     this.links = [];
     this.nodes.forEach((node, rank) => {
@@ -84,7 +87,7 @@ class GraphView {
     byId("shown").textContent = matching.length > MOST_DRAWN
       ? `Showing ${number(MOST_DRAWN)} of ${number(matching.length)} notes. Filter, or look around a note, for the rest.`
       : `${number(matching.length)} notes, ${number(this.links.length)} links`;
-    byId("hubs").replaceChildren(...this.nodes.slice(0, MOST_LISTED).map((node) =>
+    replaceContent(byId("hubs"), this.nodes.slice(0, MOST_LISTED).map((node) =>
       element("li", "", dot(node.type), noteLink(node.path, node.title))));
     this.camera.follows ||= isNewView;
     this.heat = isNewView ? 1 : Math.max(this.heat, 0.1);
@@ -144,26 +147,40 @@ class GraphView {
       pen.beginPath();
       pen.arc(node.left, node.top, node.radius, 0, 2 * Math.PI);
       pen.fill();
-      if (node === focus) pen.stroke();
+    }
+    if (focus) {
+      pen.lineWidth = 2;
+      pen.beginPath();
+      pen.arc(focus.left, focus.top, focus.radius + 3, 0, 2 * Math.PI);
+      pen.stroke();
     }
     this.drawLabels(pen, ink, new Set([...(focus ? [focus] : []), ...lit.flat(), ...this.nodes]));
   }
 
-  // In the order given, leaving out any that would cover another.
+  // In the order given, each on the first side of its note where it covers nothing.
   drawLabels(pen, ink, nodes) {
-    const halo = getComputedStyle(document.body).backgroundColor, taken = [];
-    Object.assign(pen, { font: "12px system-ui, sans-serif", textAlign: "center", lineJoin: "round", lineWidth: 3 });
-    Object.assign(pen, { fillStyle: ink, strokeStyle: halo });
-    const most = this.nodes.length > 300 && this.camera.zoom < 1 ? MOST_LABELS / 4 : MOST_LABELS;
-    for (const node of nodes) {
-      const y = node.top + node.radius + 13, { clientWidth, clientHeight } = this.canvas;
-      if (node.left < 0 || y < 0 || node.left > clientWidth || y > clientHeight) continue;
+    const halo = getComputedStyle(document.body).backgroundColor, { clientWidth, clientHeight } = this.canvas;
+    Object.assign(pen, { font: "12px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
+    Object.assign(pen, { fillStyle: ink, strokeStyle: halo, lineJoin: "round", lineWidth: 3 });
+    const inSight = [...nodes].filter(({ left, top }) => left > 0 && top > 0 && left < clientWidth && top < clientHeight);
+    // In a crowd there is no free place, so a few labels go over the dots.
+    const isCrowd = inSight.length > 300;
+    const dots = isCrowd ? [] : inSight.map((node) => ({ x: node.left, y: node.top, half: node.radius, reach: node.radius }));
+    const labels = [];
+    for (const node of inSight) {
       const text = node.title.length > 28 ? `${node.title.slice(0, 27)}…` : node.title;
-      const half = pen.measureText(text).width / 2 + 4, x = Math.min(Math.max(node.left, half), clientWidth - half);
-      if (taken.some((box) => Math.abs(box.x - x) < box.half + half && Math.abs(box.y - y) < 16)) continue;
-      pen.strokeText(text, x, y);
-      pen.fillText(text, x, y);
-      if (taken.push({ x, y, half }) >= most) break;
+      const half = pen.measureText(text).width / 2 + 2, reach = 7, gap = node.radius + 4;
+      const isClear = ({ x, y }, boxes) =>
+        boxes.every((box) => Math.abs(box.x - x) >= box.half + half || Math.abs(box.y - y) >= box.reach + reach);
+      const places = [[0, gap + reach], [0, -gap - reach], [gap + half, 0], [-gap - half, 0]]
+        .map(([right, down]) => ({ x: Math.min(Math.max(node.left + right, half), clientWidth - half), y: node.top + down }))
+        .filter((place) => isClear(place, labels));
+      const mustShow = node === this.hovered || node.path === this.selected;
+      const place = places.find((each) => isClear(each, dots)) ?? (mustShow && places[0]);
+      if (!place) continue;
+      pen.strokeText(text, place.x, place.y);
+      pen.fillText(text, place.x, place.y);
+      if (labels.push({ ...place, half, reach }) >= (isCrowd ? MOST_LABELS / 4 : MOST_LABELS)) break;
     }
   }
 
@@ -202,6 +219,10 @@ class GraphView {
         canvas.style.cursor = this.hovered ? "pointer" : "";
         this.redraw();
       }
+    };
+    canvas.onpointerleave = () => {
+      this.hovered = undefined;
+      this.redraw();
     };
     canvas.onclick = (event) => dragged < 4 && under(event) && open(under(event).path);
     canvas.onwheel = (event) => {

@@ -1,6 +1,6 @@
 // The force layout: links pull, notes push each other apart, and the middle draws everything in.
 
-const LINK_LENGTH = 55;
+const LINK_LENGTH = 65;
 const REPULSION = 150;
 const GRAVITY = 0.07;
 const FRICTION = 0.6;
@@ -49,8 +49,10 @@ function stepLayout(nodes, links, heat) {
     b.vy -= dy * pull * (1 - share);
   }
   for (const node of nodes) {
-    node.x += node.vx = (node.vx - node.x * GRAVITY * heat) * FRICTION;
-    node.y += node.vy = (node.vy - node.y * GRAVITY * heat) * FRICTION;
+    // Unlinked notes are held closer, or they would drift to the rim and shrink the rest.
+    const gravity = GRAVITY * heat * (node.degree ? 1 : 1.4);
+    node.x += node.vx = (node.vx - node.x * gravity) * FRICTION;
+    node.y += node.vy = (node.vy - node.y * gravity) * FRICTION;
   }
 }
 

@@ -4,18 +4,18 @@ const quiet = (...text) => element("p", "quiet", ...text);
 const details = (...parts) => element("p", "details quiet", parts.filter(Boolean).map((part) => element("span", "", part)));
 const andMore = (total, shown) => total > shown && quiet(`… and ${number(total - shown)} more`);
 
+const withCode = (text) => text.split("`").map((part, place) => (place % 2 ? element("code", "", part) : part));
+// Only for the server's rendering, in which the note's own HTML is already text.
+const rendered = (tag, innerHTML) => Object.assign(element(tag), { innerHTML });
+
 function noteView(note) {
-  const body = element("article");
-  body.innerHTML = note.html; // The server's rendering, in which the note's own HTML is already text.
-  const properties = Object.entries(note.properties).filter(([key]) => !["title", "date"].includes(key));
-  const asText = (value) => [value].flat().map((item) => (typeof item === "object" ? JSON.stringify(item) : item)).join(", ");
   return [
     Object.assign(element("button", "", "Close"), { id: "close", title: "Escape" }),
     element("h2", "", note.title),
     details(element("span", "", dot(note.type), note.type), note.date, note.path),
     note.problem && element("p", "error", note.problem),
-    element("dl", "", properties.flatMap(([key, value]) => [element("dt", "", key), element("dd", "", asText(value))])),
-    body,
+    element("dl", "", note.properties.flatMap(([key, html]) => [element("dt", "", key), rendered("dd", html)])),
+    rendered("article", note.html),
     element("h2", "", `Backlinks (${number(note.backlinkCount)})`),
     element("ul", "links", note.backlinks.map(([path, title]) => element("li", "", noteLink(path, title)))),
     andMore(note.backlinkCount, note.backlinks.length),
@@ -27,19 +27,22 @@ function contextView(context) {
   const why = (passage) => element("div", "card",
     noteLink(passage.path, dot(passage.type), `${passage.path}:${passage.line}`),
     element("p", "", passage.text),
-    details(element("strong", "", `score ${passage.score.toFixed(1)}`),
-      ...Object.entries(passage.signals).map(([name, amount]) => `${name} ${signed(amount)}`)));
+    details(element("strong", "", `closeness ${passage.closeness.toFixed(2)}`),
+      ...Object.entries(passage.signals).map(([name, amount]) => `${name.replaceAll("_", " ")} ${signed(amount)}`)));
   return [element("div", "columns",
     element("div", "",
       element("h2", "", `What the agent gets: ${number(context.tokens)} of ${number(context.budget)} tokens`),
       element("pre", "", context.markdown)),
-    element("div", "", element("h2", "", `Why, in the ${context.profile} profile`), context.passages.map(why)))];
+    element("div", "",
+      element("h2", "", `Why, in the ${context.profile} profile`),
+      context.passages.map(why),
+      quiet("A closeness of 0.4 is a clear match. Each signal is what it added against an average candidate.")))];
 }
 
 function wordSearchView(task) {
   const words = task.toLowerCase().split(/\s+/);
   const found = Object.values(exported.notes).filter((note) => {
-    note.words ??= `${note.title} ${note.html.replace(/<[^>]*>/g, "")}`.toLowerCase();
+    note.words ??= `${note.title} ${rendered("div", note.html).textContent}`.toLowerCase();
     return words.every((word) => note.words.includes(word));
   });
   return [
@@ -64,7 +67,7 @@ function boardView(columns) {
 }
 
 function timelineView(events) {
-  if (!events.length) return [quiet("Nothing yet. Handoffs, checkpoints and observations will appear here.")];
+  if (!events.length) return [quiet("Nothing yet. Handoffs, checkpoints, sessions and observations will appear here.")];
   const row = (event) => element("div", "event",
     element("span", "quiet", event.time),
     element("span", "quiet", dot(event.kind), event.kind),
@@ -75,7 +78,7 @@ function timelineView(events) {
 function healthView({ counts, types, findings, findingCount }) {
   const tile = (count, ...label) => element("div", "card", element("strong", "", number(count)), ...label);
   const finding = ({ level, path, message, fix }) => element("div", "card",
-    element("strong", level, `${level} `), path?.endsWith(".md") ? noteLink(path, path) : path, ` ${message}`, fix && quiet(fix));
+    element("strong", level, `${level} `), path?.endsWith(".md") ? noteLink(path, path) : path, " ", withCode(message), fix && quiet(withCode(fix)));
   return [
     element("h2", "", "Counts"),
     element("div", "tiles", Object.entries(counts).map(([label, count]) => tile(count, label))),
