@@ -6,7 +6,8 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from clawvault.errors import InvalidInput
+from clawvault import limits
+from clawvault.errors import InvalidInput, LimitExceeded
 from clawvault.model import IGNORE_FILE, MARKER_FILE
 
 _DEPENDENCY_FOLDERS = frozenset({"__pycache__", "bower_components", "node_modules", "site-packages", "venv"})
@@ -94,6 +95,8 @@ def _is_plain_folder(entry: os.DirEntry[str]) -> bool:
 def _ignore_rules(file: Path) -> Callable[[str], bool] | None:
     if not file.is_file():
         return None
+    if file.stat().st_size > limits.SETTINGS_BYTES:
+        raise LimitExceeded(f"{IGNORE_FILE} is over the limit of {limits.SETTINGS_BYTES >> 20} MB.", "Shorten it.")
     from pathspec import GitIgnoreSpec
 
     try:

@@ -1,7 +1,7 @@
 """The links between notes: keeping them resolved, and reading them."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -9,8 +9,10 @@ from typing import Any
 import apsw
 
 from clawvault.index.database import Database
-from clawvault.text.resolve import name_key, resolve_link, resolve_name
+from clawvault.text.resolve import Namesakes, name_key, resolve_link, resolve_name
 from clawvault.text.slugs import fold
+
+_NAMED = "SELECT path FROM files WHERE name = ? ORDER BY path"
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +50,7 @@ class Links:
 
     def resolve(self, target: str, source: str = "") -> str | None:
         """The path that `[[target]]` opens from the note at `source`."""
-        return resolve_link(target, source, _candidates(self._database.connection, name_key(target)))
+        return resolve_link(target, source, _by_folded_path(self._database.rows(_NAMED, (name_key(target),))))
 
     def _select(self, condition: str, values: Sequence[Any] = ()) -> list[Edge]:
         rows = self._database.rows(
@@ -69,7 +71,7 @@ def resolve(connection: apsw.Connection, notes: list[int], names: set[str]) -> N
         " WHERE note IN (SELECT value FROM json_each(?)) OR name IN (SELECT value FROM json_each(?))",
         (json.dumps(notes), json.dumps(list(names))),
     ).fetchall()
-    candidates = cache(lambda name: _candidates(connection, name))
+    candidates = cache(lambda name: Namesakes(_by_folded_path(connection.execute(_NAMED, (name,)))))
     changes = []
     row: Any
     for row in rows:
@@ -83,6 +85,5 @@ def resolve(connection: apsw.Connection, notes: list[int], names: set[str]) -> N
     connection.executemany("UPDATE links SET target = ? WHERE rowid = ?", changes)
 
 
-def _candidates(connection: apsw.Connection, name: str) -> dict[str, str]:
-    rows = connection.execute("SELECT path FROM files WHERE name = ? ORDER BY path", (name,))
+def _by_folded_path(rows: Iterable[Any]) -> dict[str, str]:
     return {fold(path): path for (path,) in rows}

@@ -96,7 +96,7 @@ def parse(text: str) -> Parsed:
     body, body_line = text[closing.end() :], text.count("\n", 0, closing.end()) + 1
     try:
         properties = load(text[header])
-    except (yaml.YAMLError, ValueError, KeyError) as error:
+    except (yaml.YAMLError, ValueError) as error:
         problem = _describe(error, first_line=text.count("\n", 0, header.start) + 1)
         return Parsed(_salvage(text[header][: limits.HEADER_CHARS]), body, body_line, header, problem)
     if properties is None:
@@ -112,7 +112,10 @@ def load(source: str) -> Any:
         raise ValueError(f"over the limit of {limits.HEADER_CHARS:,} characters")
     if "*" in source or sum(map(source.count, "[{-:?")) > limits.YAML_DEPTH:
         _check_size(source)
-    return _HANDLER.load(source, Loader=_Loader)
+    try:
+        return _HANDLER.load(source, Loader=_Loader)
+    except (LookupError, TypeError):
+        raise ValueError("a value does not fit its `!!` tag") from None
 
 
 def dump(properties: Mapping[str, Any], *, flow: bool = False) -> str:
@@ -163,6 +166,6 @@ def _salvage(source: str) -> dict[str, Any]:
     for key, typed in _PROPERTY_LINE.findall(source)[:200]:
         try:
             found[key] = load(f"value: {typed}")["value"]
-        except (yaml.YAMLError, ValueError, KeyError):
+        except (yaml.YAMLError, ValueError):
             found[key] = typed.strip().strip("\"'").replace("\\'", "'")
     return found

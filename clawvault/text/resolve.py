@@ -2,6 +2,8 @@
 
 import posixpath
 import re
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from clawvault.model import note_id
@@ -20,6 +22,29 @@ _FOLDER_OF_RELATION = {
 _SEPARATORS = re.compile(r"[\s!-/:-@\[-`{-~’]+")
 
 
+class Namesakes(dict[str, str]):
+    """Candidates to keep for many links: thousands of `index.md` then cost each link no more than two do."""
+
+    def __init__(self, candidates: Mapping[str, str]) -> None:
+        super().__init__(candidates)
+        self._by_ending: defaultdict[str, list[str]] = defaultdict(list)
+        self._nearest: dict[tuple[str, int, int], str] = {}
+        for path in sorted(self):
+            for slash in re.finditer("/", path):
+                self._by_ending[path[slash.end() :]].append(path)
+
+    def nearest(self, ending: str, folder: str) -> str | None:
+        """The shortest path with this ending under `folder`, or else anywhere."""
+        paths = self._by_ending.get(ending)
+        if not paths:
+            return None
+        start, stop = bisect_left(paths, folder + "/"), bisect_left(paths, folder + "0")
+        key = (ending, start, stop) if start < stop else (ending, 0, len(paths))
+        if key not in self._nearest:
+            self._nearest[key] = self[_nearest(paths[key[1] : key[2]], "")]
+        return self._nearest[key]
+
+
 def name_key(path_or_link: str) -> str:
     """Equal for a link and every file that it could open; `Trip plan` and `a/trip-plan.md` share one."""
     return _SEPARATORS.sub("", fold(note_id(path_or_link.rpartition("/")[2])))
@@ -27,6 +52,8 @@ def name_key(path_or_link: str) -> str:
 
 def resolve_link(target: str, source: str, candidates: Mapping[str, str]) -> str | None:
     """`candidates` holds the paths that share the link's `name_key`, under their folded spelling."""
+    if not candidates:
+        return None
     link, folder = fold(target), fold(posixpath.dirname(source))
     for wanted in (link, link + ".md") if "." in link.rpartition("/")[2] else (link + ".md",):
         if wanted.startswith(("./", "../")):
@@ -34,8 +61,8 @@ def resolve_link(target: str, source: str, candidates: Mapping[str, str]) -> str
         else:
             found = candidates.get(wanted.removeprefix("/"))
         if not found and not wanted.startswith("/"):
-            endings = [path for path in candidates if path.endswith("/" + wanted)]
-            found = candidates[_nearest(endings, folder + "/")] if endings else None
+            namesakes = candidates if isinstance(candidates, Namesakes) else Namesakes(candidates)
+            found = namesakes.nearest(wanted, folder)
         if found:
             return found
     return None

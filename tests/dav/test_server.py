@@ -68,6 +68,7 @@ def test_a_preflight_needs_none_but_only_obsidian_is_let_in(address):
     assert allowed("https://example.com") is None
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
 def test_git_private_state_and_links_can_be_neither_seen_nor_written(vault, dav, write, tmp_path):
     hidden = [".git/config", ".env", ".clawvault/local/x", ".clawvault/cache/x", ".obsidian/plugins/x/main.js"]
     for path in [*hidden, "a.md", "../outside/x"]:

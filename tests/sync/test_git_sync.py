@@ -189,6 +189,7 @@ def test_in_a_larger_repository_code_is_pulled_and_staged_work_stays(hub, git, t
     assert "staged.py" not in git(hub, "ls-tree", "main")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs file modes")
 def test_a_remote_cannot_write_private_state_or_replace_an_ignored_file(pair, git, put):
     one, other = pair
     put(one.root, ".clawvault/local/planted", "x")

@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 
@@ -73,6 +74,7 @@ def test_the_target_must_lie_elsewhere(vault, cli, target, where):
     assert "Give a folder" in cli("sync", where and vault.root / where, code=1).err
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
 def test_links_are_followed_on_neither_side_and_one_bad_file_stops_no_other(vault, cli, target, tmp_path, put):
     outside = put(tmp_path, "outside/secret.md", "x").parent
     (vault.root / "link").symlink_to(outside)
