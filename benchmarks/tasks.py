@@ -15,7 +15,20 @@ from pathlib import Path
 from clawvault import Vault
 
 RUNS = 5
-WORDS = ("gauge", "pier", "cable", "sensor", "report", "permit", "battery", "alert", "mast", "firmware", "tide", "buoy")
+WORDS = (
+    "oven",
+    "yard",
+    "cable",
+    "sensor",
+    "report",
+    "permit",
+    "battery",
+    "alert",
+    "mast",
+    "firmware",
+    "flour",
+    "stall",
+)
 COMMANDS = (
     "task list",
     "task list --json",

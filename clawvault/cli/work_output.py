@@ -75,9 +75,13 @@ def print_synced(result: "BoardResult", *, json: bool) -> None:
     if json:
         output.as_json(result)
     else:
-        output.say(f"{'Wrote' if result.changed else 'No change to'} {result.path}: {counted(result.cards, 'card')}.")
+        output.say(
+            f"{'Wrote' if result.changed else 'No change to'} {result.path}: {output.count(result.cards, 'card')}."
+        )
         if result.pending:
-            output.say(f"Kept {counted(len(result.pending), 'change')} made on the board. Save with: {_import(result)}")
+            output.say(
+                f"Kept {output.count(len(result.pending), 'change')} made on the board. Save with: {_import(result)}"
+            )
             for change in result.pending:
                 output.say(f"  {describe(change)}")
     warn_of_board(result)
@@ -97,10 +101,6 @@ def describe(change: "CardChange") -> str:
     if change.path is None:
         return f"{change.title}: new card in {change.card_value}"
     return f"{change.title}: {change.field} {change.note_value or 'none'} -> {change.card_value or 'none'}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
 
 
 def _import(result: "BoardResult") -> str:

@@ -1,5 +1,6 @@
 """What the vault knows of a person or a project."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +13,7 @@ from clawvault.text import values
 from clawvault.text.slugs import one_line, slugify
 
 _QUOTED_CHARS = 240
+_WIKI_LINK = re.compile(r"\[\[[^\[\]]*\]\]")
 
 
 @dataclass(frozen=True)
@@ -49,12 +51,19 @@ class Entity:
         }
 
 
+def is_entity(note: Note) -> bool:
+    """A note inside a person's or project's own folder takes the folder's type, but is not that person or project."""
+    folders = note.path.split("/")[:-1]
+    is_declared = any(values.key_in(note.frontmatter, key) for key in ("type", "memoryType"))
+    return note.type in ENTITY_TYPES and (len(folders) < 2 or folders[-1] == note.slug or is_declared)
+
+
 def names(note: Note) -> list[str]:
     return list(dict.fromkeys([note.slug, note.title, *values.list_of(note.frontmatter, "aliases")]))
 
 
 def summary(note: Note) -> str:
-    lines = (line for line in note.content.split("\n") if line.strip(" -") and not line.startswith("#"))
+    lines = (line for line in note.content.split("\n") if _has_words(line) and not line.startswith("#"))
     return one_line(values.text_of(note.frontmatter, "description") or next(lines, ""))[:_QUOTED_CHARS]
 
 
@@ -76,13 +85,16 @@ def choose(entities: list[Note], name: str) -> Note:
 
 def describe(index: Index, entity: Note) -> Entity:
     retired = index.notes.retired()
-    links = {link.source: link for link in index.links.into(entity.path) if link.source not in retired}
+    incoming = [link for link in index.links.into(entity.path) if link.source not in retired]
+    links = {link.source: link for link in incoming}
+    relations = {link.source: link.relation for link in incoming if link.relation}
     links.pop(entity.path, None)
     mentions = []
     for note in index.notes.many(links):
         link = links[note.path]
-        lines = (line for line in note.content.split("\n") if link.written in line)
-        quoted = f"{note.title} ({link.relation})" if link.relation else next(lines, note.title)
+        lines = (line for line in note.content.split("\n") if "[" in line and link.written in line and _has_words(line))
+        named = f"{note.title} ({relations[note.path]})" if note.path in relations else note.title
+        quoted = named if link.relation else next(lines, named)
         mentions.append(Mention(note, one_line(quoted).removeprefix("- ")[:_QUOTED_CHARS]))
     # Observations are filed in a folder named for the person or project.
     for note in index.notes.select(folder=entity.id):
@@ -93,11 +105,16 @@ def describe(index: Index, entity: Note) -> Entity:
     return Entity(entity, tuple(names(entity)), tuple(mentions), _related(index, entity, [entity.path, *links]))
 
 
+def _has_words(line: str) -> bool:
+    """Not a rule, nor the row of bare links under the title of a task or project."""
+    return bool(_WIKI_LINK.sub("", line).strip(" -|"))
+
+
 def _related(index: Index, entity: Note, sources: list[str]) -> dict[str, tuple[str, ...]]:
     evidence: defaultdict[str, list[str]] = defaultdict(list)
     for source in sources:
         for path in {source, *(link.target for link in index.links.out_of(source) if link.target)} - {entity.path}:
             evidence[path].append(note_id(source))
-    others = [note for note in index.notes.many(evidence) if note.type in ENTITY_TYPES]
+    others = [note for note in index.notes.many(evidence) if is_entity(note)]
     others.sort(key=lambda note: (-len(evidence[note.path]), note.path))
     return {note.title: tuple(evidence[note.path]) for note in others}

@@ -1,13 +1,13 @@
 """Questions about how the notes hang together."""
 
 import heapq
-import json
 from dataclasses import dataclass
 from typing import Any
 
 from clawvault.errors import InvalidInput
-from clawvault.graph import entities
+from clawvault.graph import entities, export
 from clawvault.graph.entities import Entity
+from clawvault.graph.network import Network, node_of
 from clawvault.model import ENTITY_TYPES, GRAPH_FILE, GRAPH_SCHEMA_VERSION, Note, note_id
 from clawvault.store import Store
 
@@ -59,20 +59,21 @@ class Graph:
 
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._last: Network | None = None
 
     def summary(self) -> GraphSummary:
+        """Also brings the export up to date, if there is one."""
         import networkx
 
-        from clawvault.graph import network
-
-        graph = network.build(self._store.fresh())
-        notes = network.between_notes(graph)
-        sizes = [len(component) for component in networkx.connected_components(notes)]
-        return GraphSummary(len(notes), *network.type_counts(graph), len(sizes) - sizes.count(1), sizes.count(1))
+        with self._store.snapshot():
+            network = self._network()
+            export.catch_up(self._store, network)
+        sizes = [len(component) for component in networkx.connected_components(network.between_notes)]
+        return GraphSummary(sum(sizes), *network.type_counts(), len(sizes) - sizes.count(1), sizes.count(1))
 
     def hubs(self, *, limit: int = 10) -> list[Hub]:
         """The notes that are joined to the most others."""
-        notes = self._between_notes()
+        notes = self._network().between_notes
         best = heapq.nsmallest(limit, notes.degree, key=lambda item: (-item[1], item[0]))
         return [Hub(note_id(notes.nodes[node]["path"]), notes.nodes[node]["title"], n) for node, n in best if n]
 
@@ -80,7 +81,7 @@ class Graph:
         """The notes that neither link to another nor are linked to."""
         import networkx
 
-        notes = self._between_notes()
+        notes = self._network().between_notes
         return self._store.index.notes.many(notes.nodes[node]["path"] for node in networkx.isolates(notes))
 
     def neighbours(self, id: str, *, hops: int = 1) -> list[Neighbour]:
@@ -109,11 +110,9 @@ class Graph:
         """A shortest chain of links between two notes, in either direction; empty if there is none."""
         import networkx
 
-        from clawvault.graph.network import node_of
-
         with self._store.snapshot() as index:
             ends = [node_of(self._store.find(name).path) for name in (start, end)]
-            notes = self._between_notes()
+            notes = self._network().between_notes
             try:
                 chain = networkx.shortest_path(notes, ends[0], ends[1])
             except (networkx.NetworkXNoPath, networkx.NodeNotFound):
@@ -122,26 +121,25 @@ class Graph:
 
     def to_dict(self) -> dict[str, Any]:
         """The whole graph, in the form that `export` writes."""
-        from clawvault.graph import network
-
-        return network.exported(network.build(self._store.fresh()), self._store.clock.stamp())
+        return self._network().exported(self._store.clock.stamp())
 
     def export(self) -> str:
         """Write the graph for other tools to read, and return the file's path in the vault."""
-        self._store.files.write_bytes(GRAPH_FILE, [json.dumps(self.to_dict(), ensure_ascii=False).encode()])
+        export.write(self._store, self._network())
         return GRAPH_FILE
 
     def entities(self) -> list[Note]:
         """The notes of people, of projects, and of the other things that relations join."""
         notes = self._store.fresh().notes
-        return [note for kind in ENTITY_TYPES for note in notes.select(type=kind)]
+        return [note for kind in ENTITY_TYPES for note in notes.select(type=kind) if entities.is_entity(note)]
 
     def entity(self, name: str) -> Entity:
         """What is known of a person or project, named by id, title, alias or an unambiguous part of one."""
         with self._store.snapshot() as index:
             return entities.describe(index, entities.choose(self.entities(), name))
 
-    def _between_notes(self) -> Any:
-        from clawvault.graph import network
-
-        return network.between_notes(network.build(self._store.fresh()))
+    def _network(self) -> Network:
+        index = self._store.fresh()
+        if self._last is None or self._last.generation != index.generation:
+            self._last = Network(index)
+        return self._last

@@ -8,14 +8,19 @@ from pathlib import Path
 
 from clawvault.errors import VaultError
 from clawvault.files.atomic import TEMPORARY_PREFIX
+from clawvault.graph import export
+from clawvault.graph.entities import is_entity
+from clawvault.graph.network import Network
 from clawvault.health import hooks, schemas
 from clawvault.health.finding import Finding
 from clawvault.index.live import Index
 from clawvault.index.notes import body_hash, title_key
-from clawvault.model import Note, note_id
+from clawvault.index.tasks import FINISHED, Filter, WorkIndex
+from clawvault.model import ENTITY_TYPES, GRAPH_FILE, Note, note_id
 from clawvault.recall.service import Recall
 from clawvault.settings import all_settings
 from clawvault.store import Store
+from clawvault.text import values
 from clawvault.text.slugs import conflict_original, fold
 
 _LEVELS = ("error", "warning", "info")
@@ -36,6 +41,8 @@ def examine(store: Store, *, fix: bool) -> list[Finding]:
             *_conflict_copies(index),
             *_duplicates(notes, index),
             *_broken_links(index),
+            *_dead_ends(index),
+            *_graph_export(store, fix),
             *_vectors(store, fix),
             *_leftovers(store, fix),
             *hooks.findings(store),
@@ -66,10 +73,16 @@ def _conflict_copies(index: Index) -> Iterator[Finding]:
 def _duplicates(notes: list[Note], index: Index) -> Iterator[Finding]:
     retired = index.notes.retired()
     groups: defaultdict[tuple[str, object], list[Note]] = defaultdict(list)
-    for note in notes:
+    for note in sorted(notes, key=lambda note: (note.path.count("/"), note.id)):
         groups["a name that differs only in letter case", fold(note.path)].append(note)
+        if note.type == "task":
+            groups["the same slug", fold(note.slug)].append(note)
+            if values.task_status(values.text_of(note.frontmatter, "status")) in FINISHED:
+                continue  # A chore that is done may come round again.
         if note.path in retired or note.type not in (*_ONE_NOTE_PER_TITLE, "note", "commitment"):
             continue
+        if note.type in ENTITY_TYPES and not is_entity(note):
+            continue  # Each project's folder may have its own `Notes`.
         if len(note.content.strip()) >= _SHORTEST_DUPLICATE:
             groups["the same text", body_hash(note.content)].append(note)
         if note.type in _ONE_NOTE_PER_TITLE:
@@ -95,6 +108,44 @@ def _broken_links(index: Index) -> Iterator[Finding]:
             fix = f"Obsidian opens links by file name; write [[{note_id(meant[0].path)}|{first.written}]]."
         message = f"line {first.line}: [[{first.written}]] opens nothing{elsewhere}"
         yield Finding("link", "warning", message, fix, first.source)
+
+
+def _dead_ends(index: Index) -> Iterator[Finding]:
+    """Links typed by hand that quietly keep a task from ever being ready, or a memory in or out of recall."""
+    for relation, effect in (("depends_on", "the task is never ready"), ("supersedes", "the old note still counts")):
+        for link in index.links.by_relation(relation):
+            if link.is_bare and link.target is None:
+                message = f"`{relation}: {link.written}` names no note, so {effect}"
+                yield Finding("link", "warning", message, "Correct the name, or remove it.", link.source)
+    waits = [link for relation in ("depends_on", "blocked_by") for link in index.links.by_relation(relation)]
+    held = {row.path for row in WorkIndex(index.database).select(Filter(stage="held"))} if waits else set()
+    for effect, edges in (
+        ("waits for itself", [(link.source, link.target) for link in waits if link.target in held]),
+        ("supersedes itself, so none of these is recalled", [(new, old) for old, new in index.notes.retired().items()]),
+    ):
+        for cycle in _cycles([(start, end) for start, end in edges if start and end]):
+            shown = " -> ".join(map(note_id, [*cycle, cycle[0]]))
+            yield Finding("cycle", "warning", f"{effect}: {shown}", "Remove one of those links.", cycle[0])
+
+
+def _cycles(edges: list[tuple[str, str]]) -> Iterator[list[str]]:
+    """One cycle of each knot."""
+    if not edges:
+        return
+    import networkx
+
+    graph = networkx.DiGraph(edges)
+    for knot in networkx.strongly_connected_components(graph):
+        if len(knot) > 1 or graph.has_edge(*knot, *knot):
+            yield [edge[0] for edge in networkx.find_cycle(graph.subgraph(knot), min(knot))]
+
+
+def _graph_export(store: Store, fix: bool) -> Iterator[Finding]:
+    if fix and export.is_behind(store):
+        export.catch_up(store, Network(store.index))
+    if export.is_behind(store):
+        message = "is behind the notes; only other tools read it"
+        yield Finding("graph", "info", message, "Run `vault graph`.", GRAPH_FILE)
 
 
 def _vectors(store: Store, fix: bool) -> Iterator[Finding]:

@@ -1,7 +1,7 @@
 """Checking each note's properties against the JSON Schema of its type."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -12,8 +12,9 @@ from clawvault import bundled
 from clawvault.health.finding import Finding
 from clawvault.model import Note
 from clawvault.text import dates, values
+from clawvault.work.reading import project_status
 
-_DATE_FIX = "Write it as 2027-03-04."
+_STATUS_READERS: dict[str, Callable[[str], str]] = {"task": values.task_status, "project": project_status}
 
 
 def violations(notes: Iterable[Note]) -> Iterator[Finding]:
@@ -24,8 +25,15 @@ def violations(notes: Iterable[Note]) -> Iterator[Finding]:
         validator = validators.get(note.type, validators["note"])
         properties = _as_read(note, validator.schema)
         for error in validator.iter_errors(properties):
-            message, fix = _explain(error)
-            yield Finding("schema", "error", message, fix, note.path)
+            if error.validator != "pattern":
+                yield Finding("schema", "error", *_explain(error), note.path)
+        # A schema's patterns are all for dates, but pass 30 February: the reader of dates is the judge.
+        for key, value in properties.items():
+            is_date = "pattern" in validator.schema["properties"][key] and isinstance(value, str)
+            if is_date and not dates.stored_moment(value):
+                message = f"`{key}` is {repr(value)[:80]}, which is no date, or could be either of two"
+                effect = "; so the note never expires" if key == "expires" else ""
+                yield Finding("schema", "error", message + effect, "Write it as 2027-03-04.", note.path)
 
 
 @cache
@@ -48,7 +56,7 @@ def _as_read(note: Note, schema: dict[str, Any]) -> dict[str, Any]:
         elif rule.get("type") == "array":
             clean[key] = values.list_of(note.frontmatter, key)
         elif "enum" in rule:
-            clean[key] = values.task_status(text) if (note.type, key) == ("task", "status") else values.word(text)
+            clean[key] = _STATUS_READERS.get(note.type, values.word)(text) if key == "status" else values.word(text)
         elif rule.get("type") == "string":
             clean[key] = (dates.stored_moment(text) if "pattern" in rule else None) or text
         else:
@@ -63,7 +71,5 @@ def _explain(error: ValidationError) -> tuple[str, str]:
     shown = repr(error.instance)[:80]
     if error.validator == "enum" and isinstance(error.validator_value, list):
         return f"`{key}` cannot be {shown}", f"Use one of {', '.join(error.validator_value)}."
-    if error.validator == "pattern":
-        return f"`{key}` is {shown}, which is no date, or could be either of two", _DATE_FIX
     description = error.schema.get("description", "") if isinstance(error.schema, dict) else ""
     return f"`{key}`: {error.message[:160]}", f"Correct it in the note. {description}".strip()

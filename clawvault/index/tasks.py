@@ -21,8 +21,9 @@ _OF_KIND = """notes.type = :kind AND notes.role = 'note' AND (:kind != 'project'
     OR (SELECT properties ->> 'type' FROM contents WHERE note = notes.key) IS NOT NULL)"""
 _LISTED = f"{_OF_KIND} AND notes.problem IS NULL AND NOT {_IN_ARCHIVE}"
 # The links that hold a task up: to an unfinished task, or to something that is no task, such as a permit.
-_HOLDS = f"""links LEFT JOIN notes AS goal ON goal.path = links.target
-    WHERE relation IN ('depends_on', 'blocked_by') AND coalesce(goal.status, '') NOT IN {FINISHED}"""
+_HOLDING = f"relation IN ('depends_on', 'blocked_by') AND coalesce(goal.status, '') NOT IN {FINISHED}"
+_LINKS_TO_GOALS = "links LEFT JOIN notes AS goal ON goal.path = links.target"
+_HOLDS = f"{_LINKS_TO_GOALS} WHERE {_HOLDING}"
 _STAGES = {
     "unfinished": f"coalesce(notes.status, '') NOT IN {FINISHED}",
     "ready": f"notes.status = 'open' AND +notes.key NOT IN (SELECT note FROM {_HOLDS})",
@@ -100,6 +101,30 @@ class WorkIndex:
         sql = f"SELECT notes.key FROM notes WHERE {condition} ORDER BY {_ORDERS[order]} LIMIT :limit"
         return self._load(sql, {**values, "limit": -1 if limit is None else max(limit, 0)})
 
+    def most_urgent(self, limit: int) -> list[tuple[list[Row], int]]:
+        """The first tasks in progress, ready and held, each with its total. It follows the dependencies only once."""
+        rows, urgency = self._database.rows, _ORDERS["urgency"]
+        values: dict[str, Any] = {"kind": "task", "limit": max(limit, 0)}
+        values["waiting"] = self._database.value(
+            f"""SELECT json_group_array(notes.key) FROM notes WHERE +{_LISTED} AND +notes.status = 'open'
+            AND notes.key IN (SELECT note FROM {_HOLDS})""",
+            {"kind": "task"},
+        )
+        counts = self.count_by_status(Filter(statuses=("open", "in-progress", "blocked")))
+        waiting, among_waiting = len(json.loads(values["waiting"])), "IN (SELECT value FROM json_each(:waiting))"
+
+        def first(condition: str) -> list[int]:
+            sql = f"SELECT notes.key FROM notes WHERE {condition} ORDER BY {urgency} LIMIT :limit"
+            return [key for (key,) in rows(sql, values)]
+
+        blocked = ",".join(map(str, first(f"{_LISTED} AND status = 'blocked'")))
+        stages = (
+            (first(f"{_LISTED} AND status = 'in-progress'"), counts.get("in-progress", 0)),
+            (first(f"{_LISTED} AND status = 'open' AND +key NOT {among_waiting}"), counts.get("open", 0) - waiting),
+            (first(f"key {among_waiting} OR key IN ({blocked})"), counts.get("blocked", 0) + waiting),
+        )
+        return [(self._rows(keys), total) for keys, total in stages]
+
     def count(self, wanted: Filter) -> int:
         condition, values = wanted.sql()
         return int(self._database.value(f"SELECT count(*) FROM notes WHERE {condition}", values))
@@ -172,10 +197,13 @@ class WorkIndex:
 
     def _load(self, keys_sql: str, values: dict[str, Any]) -> list[Row]:
         # Sorting keys alone, and fetching afterwards, keeps the bodies of the other notes on the disk.
-        keys = json.dumps([key for (key,) in self._database.rows(keys_sql, values)])
+        return self._rows([key for (key,) in self._database.rows(keys_sql, values)])
+
+    def _rows(self, wanted: list[int]) -> list[Row]:
+        keys = json.dumps(wanted)
         holds: dict[int, tuple[str, ...]] = {}
         for key, hold in self._database.rows(
-            f"SELECT note, iif(goal.type = 'task', target, written) FROM {_HOLDS}"
+            f"SELECT note, iif(goal.type = 'task', target, written) FROM {_LINKS_TO_GOALS} WHERE +{_HOLDING}"
             " AND note IN (SELECT value FROM json_each(?)) ORDER BY links.rowid",
             (keys,),
         ):

@@ -9,7 +9,7 @@ from typing import Any
 
 from clawvault.errors import Conflict, InvalidInput, NotFound
 from clawvault.files.trash import Trash, Trashed
-from clawvault.memory.writing import clean_title, new_note, read_note
+from clawvault.memory.writing import clean_title, create_note, new_note, read_note
 from clawvault.model import Note
 from clawvault.store import Store
 from clawvault.text import line_ends
@@ -70,12 +70,12 @@ class Notes:
         text = new_note(self._store, title, content, {"tags": builtins.list(tags), **(properties or {})})
         with files.lock():
             if not files.exists(path):
-                path = files.create(path, text)
+                path = create_note(self._store, path, text)
             elif overwrite:
                 Trash(files).keep_copy(path)
                 files.write_bytes(path, [text.encode()])
             elif (existing := read_note(self._store, path)).title != title:
-                path = files.create(path, text)
+                path = create_note(self._store, path, text)
             elif existing.content != frontmatter.parse(text).body:
                 raise Conflict(f"{path} already exists.", "Use `vault patch`, another title, or --overwrite.")
             return read_note(self._store, path)
@@ -83,14 +83,14 @@ class Notes:
     def capture(self, text: str, *, title: str | None = None, source: str | None = None) -> Note:
         """A quick note in the inbox, titled with its first words unless `title` is given."""
         if not text.strip():
-            raise InvalidInput("There is nothing to capture.", 'Give the text: vault capture "Call the harbour"')
+            raise InvalidInput("There is nothing to capture.", 'Give the text: vault capture "Call the mill"')
         title = clean_title(title or " ".join(text.split()[:_TITLE_WORDS])[:80])
         origin = {}
         if source is not None:
             digest = hashlib.sha256(text.encode(errors="replace")).hexdigest()
             stamp = self._store.clock.stamp()
             origin = {"capturedAt": stamp, "source": source, "type": "inbox", "status": "pending", "hash": digest}
-        path = self._store.files.create(f"inbox/{slugify(title)}.md", new_note(self._store, title, text, origin))
+        path = create_note(self._store, f"inbox/{slugify(title)}.md", new_note(self._store, title, text, origin))
         return read_note(self._store, path)
 
     def patch(

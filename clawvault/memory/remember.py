@@ -1,7 +1,7 @@
 """Storing a typed memory: once, linked to the one it replaces, and with a word about its near twins."""
 
 import itertools
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, time
 from typing import Any
@@ -10,7 +10,7 @@ from clawvault.clock import timestamp
 from clawvault.errors import Conflict, InvalidInput
 from clawvault.files.paths import numbered
 from clawvault.index.notes import body_hash, title_key
-from clawvault.memory.writing import clean_title, new_note, read_note
+from clawvault.memory.writing import clean_title, create_note, new_note, read_note, reserved_names
 from clawvault.model import FOLDER_OF_TYPE, Note, note_id
 from clawvault.recall.service import Recall
 from clawvault.store import Store
@@ -70,14 +70,14 @@ def remember(
     with store.files.lock():
         # The files are asked too: a twin may have been stored since the index was read.
         candidates = itertools.chain(namesakes, _filed_under(store, path))
-        twin = next((note for note in candidates if _is_twin(note, title, body, retired)), None)
+        twin = next((note for note in candidates if _is_twin(note, title, body, retired, given["expires"])), None)
         if old:
             _check_can_supersede(old, twin, retired)
         if twin:
             path = twin.path
             _update_twin(store, twin, given)
         else:
-            path = store.files.create(path, text)
+            path = create_note(store, path, text)
         if old:
             store.files.edit(old.path, lambda text: splice.set_properties(text, {"superseded_by": link_to(path)}))
         known = {path, *retired, *([old.path] if old else [])}
@@ -115,12 +115,18 @@ def _close_notes(store: Store, title: str, body: str, namesakes: list[Note]) -> 
 
 
 def _filed_under(store: Store, path: str) -> Iterator[Note]:
-    return (read_note(store, taken) for taken in itertools.takewhile(store.files.exists, numbered(path)))
+    exists, is_reserved = store.files.exists, reserved_names(store)
+    names = itertools.takewhile(lambda name: exists(name) or is_reserved(name), numbered(path))
+    return (read_note(store, name) for name in filter(exists, names))
 
 
-def _is_twin(note: Note, title: str, body: str, retired: Collection[str]) -> bool:
+def _is_twin(note: Note, title: str, body: str, retired: Mapping[str, str | None], expires: str | None) -> bool:
     same = title_key(note.title) == title_key(title) and body_hash(note.content) == body_hash(body)
-    return same and note.path not in retired and not note.problem
+    # An expired note is told anew, unless it comes with the same expiry again.
+    stands = note.path not in retired or (
+        retired[note.path] is None and values.text_of(note.frontmatter, "expires") == expires
+    )
+    return same and stands and not note.problem
 
 
 def _update_twin(store: Store, twin: Note, given: Mapping[str, Any]) -> None:

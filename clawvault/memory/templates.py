@@ -11,7 +11,7 @@ from typing import Any
 
 from clawvault import bundled
 from clawvault.errors import Conflict, InvalidInput, NotFound
-from clawvault.memory.writing import clean_title, read_note
+from clawvault.memory.writing import clean_title, create_note, read_note
 from clawvault.model import FOLDER_OF_TYPE, Note
 from clawvault.store import Store
 from clawvault.text import frontmatter, line_ends, values
@@ -60,7 +60,7 @@ class Templates:
         text = frontmatter.compose(_filled(properties, filling), _filled(body, filling))
         kind = values.text_of(properties, "type") or name
         folder = "daily" if kind == "daily" else FOLDER_OF_TYPE.get(kind, "inbox")
-        return read_note(self._store, self._store.files.create(f"{folder}/{slugify(title)}.md", text))
+        return read_note(self._store, create_note(self._store, f"{folder}/{slugify(title)}.md", text))
 
     def add(self, file: str | os.PathLike[str], *, name: str | None = None) -> str:
         """Copy a file into the vault's templates, and return its path there."""

@@ -1,13 +1,16 @@
 """What every way of storing a note shares."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
 from clawvault.errors import InvalidInput, LimitExceeded
-from clawvault.model import Note
+from clawvault.files.scan import Scanner
+from clawvault.files.trash import Trash
+from clawvault.model import IGNORE_FILE, Note
 from clawvault.store import Store
 from clawvault.text import line_ends
+from clawvault.text.resolve import name_key
 from clawvault.text.slugs import one_line
 
 _TITLE_CHARS = 1000
@@ -35,6 +38,37 @@ def new_note(store: Store, title: str, content: str, properties: Mapping[str, An
     if header["title"] != title:
         header |= {"title": title, "aliases": header.get("aliases") or [header["title"]]}
     return frontmatter.compose(header, body)
+
+
+def refuse_unscanned(store: Store, path: str) -> None:
+    """A note that the scan skips could never be found again."""
+    scanner, parts = Scanner(store.root), path.split("/")
+    for depth, name in enumerate(parts, start=1):
+        if scanner.skips("/".join(parts[:depth]), name, depth < len(parts)):
+            raise InvalidInput(
+                f"{path} would never be found: the vault skips {name}.",
+                f"Choose another folder or name, or take it out of {IGNORE_FILE}.",
+            )
+
+
+def reserved_names(store: Store) -> Callable[[str], bool]:
+    """Tells whether a new note at a path would inherit the links of a removed one, and with them its retirement."""
+    forgotten = {item.path for item in Trash(store.files).items()}
+    links = store.index.links
+
+    def is_reserved(path: str) -> bool:
+        succession = (edge for key in ("supersedes", "superseded_by") for edge in links.by_relation(key))
+        return path in forgotten or any(
+            edge.target in (None, path) and name_key(edge.written) == name_key(path) for edge in succession
+        )
+
+    return lambda path: not store.files.exists(path) and is_reserved(path)
+
+
+def create_note(store: Store, path: str, text: str) -> str:
+    """Write a new note at `path`, or under the next number that no note has or had."""
+    refuse_unscanned(store, path)
+    return store.files.create(path, text, taken=reserved_names(store))
 
 
 def read_note(store: Store, path: str) -> Note:

@@ -1,4 +1,4 @@
-"""One card's text: `- [ ] 🔴 [[tasks/roof|Fix the roof]] #home @mara @{2027-03-04} ^cv1-…`.
+"""One card's text: `- [ ] 🔴 [[tasks/roof|Fix the roof]] #home @greta @{2027-03-04} ^cv1-…`.
 
 The block id, which the plugin keeps and hides, is a stamp: a digest of each field as it was at the last sync. It
 tells an edited card from an edited task, and it cannot get out of step with the card as a file elsewhere could.

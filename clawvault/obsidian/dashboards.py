@@ -112,7 +112,10 @@ def brain(store: Store) -> Drawing:
             ties[_folder(source)][_folder(target)] += 1
             ties[_folder(target)][_folder(source)] += 1
     notes: defaultdict[str, list[str]] = defaultdict(list)
-    for path in sorted(titles, key=lambda path: -linked_to[path]):
+    retired = index.notes.retired()
+    # Handoffs are named by their time, so the last by name is the latest.
+    in_order = [*reversed([path for path in titles if _folder(path) == "handoffs"]), *titles]
+    for path in sorted(dict.fromkeys(in_order), key=lambda path: (path in retired, -linked_to[path])):
         notes[_folder(path)].append(path)
     folders = sorted(notes, key=lambda folder: (-len(notes[folder]), folder))
 
@@ -120,7 +123,8 @@ def brain(store: Store) -> Drawing:
     for folder in folders[:_FOLDERS]:
         lines = [f"**{plain(folder, 24)}** · {_counted(len(notes[folder]), 'note')}"]
         for path in notes[folder][:_NOTES_OF_A_FOLDER]:
-            lines.append(link(path, titles[path], 28) + (f" ← {linked_to[path]:,}" if linked_to[path] else ""))
+            if path not in retired:
+                lines.append(link(path, titles[path], 28) + (f" ← {linked_to[path]:,}" if linked_to[path] else ""))
         if closest := ties[folder].most_common(2):
             lines.append("*Links with " + ", ".join(f"{plain(name, 14)} ({count:,})" for name, count in closest) + "*")
         cards.append(Card(f"folder {folder}", lines, f"#{FOLDER_COLOURS.get(folder, 0x94A3B8):06X}"))

@@ -54,7 +54,7 @@ class Board:
             if grouping != subject.group_by:
                 self._clear(board, subject)
                 subject = kind(self._store, grouping)
-            self._redraw(board, subject, items)
+            self._redraw(board, subject, Comparison(subject, board, self._path).placed_cards(), items)
             settings: dict[str, str | None] = {_KIND: subject.kind + "s", _GROUP_BY: grouping}
             settings |= {f"clawvault-filter-{name}": value for name, value in filters.items()}
             drawn = set_properties(board.text(), settings)
@@ -75,7 +75,8 @@ class Board:
             raise Unavailable(f"{self._path} is read-only.", "Allow writing to it, and import again.")
         board = board_file.parse(text)
         subject = self._subject_of(board, OfTasks)
-        found = Comparison(subject, board, self._path).placed_cards()
+        comparison, versions = Comparison(subject, board, self._path), self._store.fresh().notes.hashes()
+        found = comparison.placed_cards()
         doubled = _doubled(found)
         for placed in found:
             try:
@@ -86,9 +87,17 @@ class Board:
             except VaultError as error:
                 self._failures.append(f"The card {_title(placed)!r} was not imported. {error}")
 
+        changed = {path for path, _ in self._store.fresh().notes.hashes().items() - versions.items()}
+        # Good for one attempt, if the board was not saved meanwhile: redrawing uses it up.
+        compared = {text: (board, comparison.after_saving(found, changed))}
+
         def restamp(text: str) -> str:
-            board = board_file.parse(text)
-            self._redraw(board, subject, None)
+            if text in compared:
+                board, found = compared.pop(text)
+            else:
+                board = board_file.parse(text)
+                found = Comparison(subject, board, self._path).placed_cards()
+            self._redraw(board, subject, found, None)
             return board.text() if self._settled or self._created else text
 
         return self._result(files.edit(self._path, restamp))
@@ -132,10 +141,9 @@ class Board:
                 )
         board.lanes = [lane for lane in board.lanes if lane.is_archive]
 
-    def _redraw(self, board: BoardFile, subject: Subject, wanted: Sequence[Item] | None) -> None:
+    def _redraw(self, board: BoardFile, subject: Subject, found: list[Placed], wanted: Sequence[Item] | None) -> None:
         """Bring each card up to date, except in what its user changed. With `wanted`, add and drop cards too."""
         comparison = Comparison(subject, board, self._path)
-        found = comparison.placed_cards()
         self._adopt_created(found, subject, comparison)
         self._pending, self._conflicts, self._remarks = [], [], []
         lanes, doubled, drawn = _Lanes(board, subject), _doubled(found), set()

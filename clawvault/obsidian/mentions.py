@@ -14,7 +14,7 @@ from clawvault.text.slugs import fold, link_to
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 # In scripts that are written without spaces, a name may start and end at any character.
 _LETTER = rf"(?:[^\W{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0980-\u0dff])"
-_WORD = re.compile(rf"[{_UNSPACED}]|{_LETTER}+(?:-{_LETTER}+)*")
+_WORD = re.compile(rf"[{_UNSPACED}]|{_LETTER}++(?:-{_LETTER}++)*+")
 _NAME_WORDS = 12
 _UNLINKABLE = re.compile(r"[#|^\[\]]|%%")
 # Prose to Markdown, but not to a reader: addresses, paths, file names, tags, handles, brackets and HTML elements.

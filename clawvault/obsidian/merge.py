@@ -1,6 +1,6 @@
 """Comparing each card with its note and with its stamp, to learn which of the two has changed."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
 
 from clawvault.obsidian import cards
@@ -46,6 +46,19 @@ class Comparison:
         found = [
             Placed(text, cards.parse(text, self._trigger), lane) for lane in self._board.lanes for text in lane.cards
         ]
+        return self._matched(found)
+
+    def after_saving(self, found: list[Placed], changed: Container[str]) -> list[Placed]:
+        """As `placed_cards` would be now, comparing again only the cards of `changed` notes and those without one."""
+        again = {
+            placed: Placed(placed.text, cards.parse(placed.text, self._trigger), placed.lane)
+            for placed in found
+            if placed.item is None or placed.item.path in changed
+        }
+        self._matched(list(again.values()))
+        return [again.get(placed, placed) for placed in found]
+
+    def _matched(self, found: list[Placed]) -> list[Placed]:
         # Our own links are whole paths, which spares looking each one up.
         items = self._subject.at([f"{placed.card.link}.md" for placed in found if placed.card.link])
         for placed in found:

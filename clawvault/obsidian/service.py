@@ -10,7 +10,9 @@ from typing import Literal
 from clawvault.errors import Conflict, InvalidInput, VaultError
 from clawvault.files import paths
 from clawvault.files.trash import Trash
-from clawvault.model import MARKER_FILE, Note, Progress
+from clawvault.graph.entities import is_entity
+from clawvault.memory.writing import refuse_unscanned
+from clawvault.model import MARKER_FILE, Progress, note_id
 from clawvault.obsidian import dashboards, drawing, mentions, themes
 from clawvault.obsidian.bases import views
 from clawvault.obsidian.kanban import Board
@@ -115,7 +117,7 @@ class Obsidian:
         """Link the first mention of each known person and project, in one note or in all but the ledger."""
         with self._store.snapshot() as index:
             known = [*index.notes.select(type="person"), *index.notes.select(type="project")]
-            names = mentions.Names(filter(_is_entity, known))
+            names = mentions.Names(filter(is_entity, known))
             wanted = [self._store.find(name).path] if name is not None else sorted(index.notes.hashes())
             wanted = [path for path in wanted if name is not None or not path.startswith("ledger/")]
             linked, problems = [], {}
@@ -144,6 +146,7 @@ class Obsidian:
         """Rename a note or an attachment, and repair the links to it in notes, properties, boards and canvases.
 
         A `destination` that is a folder keeps the name, and one without a slash keeps the folder.
+        A person's or project's own folder goes with its note.
         """
         store = self._store
         with store.files.lock(), store.snapshot():
@@ -161,7 +164,11 @@ class Obsidian:
             target = self._output(target, suffix)
             if target == source or (store.files.exists(target) and target.lower() != source.lower()):
                 raise Conflict(f"{target} already exists.", "Choose another name, or move that file first.")
-            return moving.move(store, source, target, dry_run=dry_run)
+            refuse_unscanned(store, target)
+            note = store.index.notes.get(source)
+            has_folder = bool(folder and note and is_entity(note)) and store.files.place(note_id(source)).is_dir()
+            with_folder = has_folder and not target.startswith(note_id(source) + "/")
+            return moving.move(store, source, target, with_folder=with_folder, dry_run=dry_run)
 
     def _find_file(self, name: str) -> str:
         attachment = self._store.fresh().links.resolve(values.unlink(name))
@@ -237,9 +244,3 @@ def _is_linkable(name: str) -> bool:
     except InvalidInput:
         return False
     return len(name.encode(errors="replace")) <= _NAME_BYTES and not re.search(r'[\\:*?"<>|#^\[\]]|%%', name)
-
-
-def _is_entity(note: Note) -> bool:
-    """A note inside a person's or project's own folder takes the folder's type, but is not that person or project."""
-    folders = note.path.split("/")[:-1]
-    return len(folders) < 2 or folders[-1] == note.slug or bool(values.key_in(note.frontmatter, "type"))

@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any, ClassVar
 
 from clawvault.model import PRIORITIES
@@ -34,6 +35,7 @@ class Subject(ABC):
         self.store = store
         self.group_by = group_by
         self.lane_field = "group" if group_by == self.names["group"] else group_by
+        self.read_lane = cache(self._read_lane)  # Asked several times for each card.
 
     @abstractmethod
     def at(self, paths: Sequence[str]) -> dict[str, Item]:
@@ -66,7 +68,7 @@ class Subject(ABC):
         fixed: dict[str, Sequence[str | None]] = {"status": self.statuses, "priority": (*PRIORITIES, None)}
         return [self.lane_for(value) for value in fixed.get(self.group_by, (None,))]
 
-    def read_lane(self, name: str) -> tuple[bool, str | None]:
+    def _read_lane(self, name: str) -> tuple[bool, str | None]:
         """Whether a lane stands for a value, and which. Users add lanes of their own, such as `Someday`."""
         words = values.word(re.sub(r"[^\w\s-]", "", name))
         if self.group_by == "status":

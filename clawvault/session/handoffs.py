@@ -1,6 +1,8 @@
 """Handoff notes: what one session tells the next."""
 
+import itertools
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -71,8 +73,14 @@ def recent(index: Index, agent: str, limit: int) -> list[Handoff]:
     notes = index.notes.select(type="handoff", order="newest", limit=_SEARCHED + limit)
     # `name-2` was written after `name`, should they share a millisecond.
     notes.sort(key=lambda note: (_created(note), len(note.id), note.id), reverse=True)
-    own = [note for note in notes if _agent(note) == agent][:1]
-    return [_read(note) for note in [*own, *(note for note in notes if note not in own)][:limit]]
+    own = next(_with_content(note for note in notes if _agent(note) == agent), None)
+    others = _with_content(note for note in notes if own is None or note.path != own.path)
+    return list(itertools.islice(itertools.chain([own] if own else [], others), max(limit, 0)))
+
+
+def _with_content(notes: Iterable[Note]) -> Iterator[Handoff]:
+    """A template that nobody filled in must not hide the last real handoff."""
+    return (handoff for handoff in map(_read, notes) if any(getattr(handoff, field) for field, _, _ in _LISTS))
 
 
 def _agent(note: Note) -> str:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
+from clawvault.graph.entities import is_entity
 from clawvault.index.live import Index
-from clawvault.model import Note
+from clawvault.model import ENTITY_TYPES, Note
 from clawvault.session import handoffs
 from clawvault.session.handoffs import Handoff
 from clawvault.store import Store
@@ -51,5 +52,7 @@ def current(index: Index, kind: str, limit: int) -> list[Note]:
     return [
         note
         for note in notes
-        if note.path not in retired and values.word(values.text_of(note.frontmatter, "status") or "") not in _OVER
+        if note.path not in retired
+        and (kind not in ENTITY_TYPES or is_entity(note))
+        and values.word(values.text_of(note.frontmatter, "status") or "") not in _OVER
     ][:limit]

@@ -125,7 +125,7 @@ class Sessions:
         """Write a handoff and go on with the session."""
         lists = [_items(given) for given in (working_on, blocked, next_steps, decisions, questions)]
         if not any(lists):
-            raise InvalidInput("The handoff is empty.", 'Say what was done: vault sleep "Calibrated the gauge"')
+            raise InvalidInput("The handoff is empty.", 'Say what was done: vault sleep "Shipped refunds"')
         handoff = Handoff(self._store.clock.stamp(), lists[0], lists[1], lists[2], lists[3], lists[4])
         return handoffs.write(
             self._store, replace(handoff, feeling=feeling, session=_session_key(session), agent=self._store.agent)
@@ -172,6 +172,9 @@ class Sessions:
                     commit = commit_vault(self._store.root, f"Session: {one_line(summary)[:63]}")
         except VaultError as error:
             warnings.append(f"Nothing was committed. {error}")
+        from clawvault.graph import export
+
+        export.catch_up(self._store)
         return Slept(handoff, observations, commit, tuple(warnings))
 
     def _distil(self, transcript: str | os.PathLike[str] | None, session: str | None, reflect: bool) -> int | None:

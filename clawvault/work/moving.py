@@ -3,13 +3,17 @@
 import json
 import posixpath
 import re
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
 from clawvault.errors import Conflict, VaultError
 from clawvault.files.scan import Scanner
+from clawvault.files.trash import Trash
+from clawvault.files.write import Files
 from clawvault.index.live import Index
 from clawvault.index.tasks import WorkIndex
 from clawvault.model import note_id
@@ -34,50 +38,104 @@ class Moved:
     """The files whose links were rewritten."""
     problems: dict[str, str]
     """The files whose links could not be, each with the reason."""
+    folder: str | None = None
+    """Where the person's or project's own folder now is, if it has one."""
 
 
-def move(store: Store, source: str, target: str, *, dry_run: bool = False) -> Moved:
+def move(store: Store, source: str, target: str, *, with_folder: bool = False, dry_run: bool = False) -> Moved:
     """Afterwards every link opens what it opened before, even one that the new name would have drawn away."""
-    files = store.files
+    files, old_folder, new_folder = store.files, note_id(source), note_id(target)
     with files.lock(), store.snapshot() as index:
-        repair = _Repair(index, source, target)
+        present, renames = [path for path, _ in Scanner(store.root).files()], {source: target}
+        if with_folder:
+            if files.exists(new_folder) and fold(new_folder) != fold(old_folder):
+                raise Conflict(f"{old_folder}/ cannot follow: {new_folder} already exists.", "Choose another name.")
+            inside = (path for path in present if path.startswith(old_folder + "/"))
+            renames |= {path: new_folder + path.removeprefix(old_folder) for path in inside}
+        repair = _Repair(index, renames)
         if clash := repair.clash():
             raise Conflict(f"{clash} already exists.", "Choose another name, or move that file first.")
         edits: dict[str, Callable[[str], str]] = {path: repair.of_note(path) for path in repair.notes()}
-        canvases = (path for path, _ in Scanner(store.root).files() if path.endswith(".canvas"))
-        edits |= dict.fromkeys(canvases, repair.canvas)
+        edits |= {path: repair.canvas for path in present if path.endswith(".canvas")}
+        # The links first: if this is killed, the same command can be given again and finishes the job.
+        repaired, problems = _repair_all(files, edits, dry_run)
         if not dry_run:
-            files.move(source, target)
-        repaired, problems = [], {}
-        for path, change in edits.items():
-            now_at = target if path == source else path
             try:
-                text = (files.read(path) or "") if dry_run else ""
-                if change(text) != text if dry_run else files.edit(now_at, change):
-                    repaired.append(now_at)
-            except VaultError as error:
-                problems[now_at] = error.message
-    return Moved(source, target, tuple(sorted(repaired)), problems)
+                _rename(files, source, target, with_folder)
+            except VaultError:
+                _undo(files, repaired)
+                raise
+            _follow_in_trash(files, renames)
+    return Moved(
+        source,
+        target,
+        tuple(sorted(renames.get(path, path) for path in repaired)),
+        {renames.get(path, path): problem for path, problem in problems.items()},
+        new_folder if with_folder else None,
+    )
+
+
+def _repair_all(
+    files: Files, edits: Mapping[str, Callable[[str], str]], dry_run: bool
+) -> tuple[dict[str, tuple[str, str]], dict[str, str]]:
+    """The text before and after of each file that changes, and the reason for each that cannot."""
+    repaired, problems = {}, {}
+    for path, change in edits.items():
+        try:
+            before = files.read(path) or ""
+            if (after := change(before)) != before and (dry_run or files.edit(path, change)):
+                repaired[path] = (before, after)
+        except VaultError as error:
+            problems[path] = error.message
+    return repaired, problems
+
+
+def _undo(files: Files, repaired: Mapping[str, tuple[str, str]]) -> None:
+    for path, (before, after) in repaired.items():
+        with suppress(VaultError):
+            if files.read(path) == after:
+                files.write(path, before)
+
+
+def _rename(files: Files, source: str, target: str, with_folder: bool) -> None:
+    if with_folder:
+        files.move(note_id(source), note_id(target))
+    try:
+        files.move(source, target)
+    except VaultError:
+        if with_folder:
+            files.move(note_id(target), note_id(source))
+        raise
+
+
+def _follow_in_trash(files: Files, renames: Mapping[str, str]) -> None:
+    """A note's earlier versions take its new name, so that `forget --purge` still finds them."""
+    for item in Trash(files).items():
+        if item.path in renames:
+            files.move(item.stored_at, item.stored_at.removesuffix(item.path) + renames[item.path])
 
 
 class _Repair:
-    def __init__(self, index: Index, source: str, target: str) -> None:
-        self._index, self._source, self._target = index, source, target
+    def __init__(self, index: Index, renames: Mapping[str, str]) -> None:
+        self._index, self._renames = index, renames
+        self._arrivals: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        for target in renames.values():
+            self._arrivals[name_key(target)][fold(target)] = target
         self._namesakes: dict[str, tuple[dict[str, str], dict[str, str]]] = {}
         # Asked now, since another process may bring the index up to date while the links are being repaired.
-        self._candidates(source)
-        self._candidates(target)
+        for path in (*renames, *renames.values()):
+            self._candidates(path)
 
     def clash(self) -> str | None:
-        """Another file at the target's path, in any letter case: Obsidian and some disks cannot tell them apart."""
-        found = self._candidates(self._target)[0].get(fold(self._target))
-        return found if found != self._source else None
+        """Another file at a target's path, in any letter case: Obsidian and some disks cannot tell them apart."""
+        found = (self._candidates(target)[0].get(fold(target)) for target in self._renames.values())
+        return next((path for path in found if path and path not in self._renames), None)
 
     def notes(self) -> list[str]:
-        reached = {self._source, *self._candidates(self._target)[0].values()}
+        namesakes = (path for target in self._renames.values() for path in self._candidates(target)[0].values())
+        reached = {*self._renames, *namesakes}
         paths = {edge.source for path in reached for edge in self._index.links.into(path, everywhere=True)}
-        if self._source.lower().endswith(".md"):
-            paths.add(self._source)
+        paths.update(path for path in self._renames if path.lower().endswith(".md"))
         return sorted(path for path in paths if not conflict_original(path))
 
     def of_note(self, path: str) -> Callable[[str], str]:
@@ -97,7 +155,7 @@ class _Repair:
                 old = json.loads(match[3])
             except ValueError:
                 return match[0]
-            new = self._text("", old) if match[2] == "text" else self._target if old == self._source else old
+            new = self._text("", old) if match[2] == "text" else self._renames.get(old, old)
             return match[0] if new == old else match[1] + json.dumps(new, ensure_ascii=False)
 
         return re.sub(r'("(file|text|background)"\s*:\s*)("(?:[^"\\]|\\.)*+")', change, text)
@@ -140,7 +198,7 @@ class _Repair:
 
     def _renamed(self, path: str, written: str, relation: str | None) -> str | None:
         """What to write so as to reach the same file after the move, or None if `written` still does."""
-        new_path = self._target if path == self._source else path
+        new_path = self._renames.get(path, path)
 
         def opens(name: str, after: bool) -> str | None:
             origin, candidates = new_path if after else path, self._candidates(name)[after]
@@ -149,25 +207,25 @@ class _Repair:
             )
 
         old_goal = opens(written, after=False)
-        goal = self._target if old_goal == self._source else old_goal
+        goal = old_goal and self._renames.get(old_goal, old_goal)
         if goal is None or opens(written, after=True) == goal:
             return None
         whole = goal if written.lower().endswith(".md") else note_id(goal)
+        folder, _, short = whole.rpartition("/")
         if written.startswith(("./", "../")):
-            relative = posixpath.relpath(f"/{whole}", f"/{posixpath.dirname(new_path)}")
-            return relative if relative.startswith("../") else f"./{relative}"
-        short = whole.rpartition("/")[2]
-        return short if "/" not in written and opens(short, after=True) == goal else whole
+            way = posixpath.relpath(f"/{folder}", f"/{posixpath.dirname(new_path)}")
+            return f"{way}/{short}" if way.partition("/")[0] in (".", "..") else f"./{way}/{short}"
+        # Not a name that opens another file until the move: a second run would keep it to that one.
+        is_clear = opens(short, after=True) == goal and opens(short, after=False) in (None, old_goal)
+        return short if "/" not in written and is_clear else whole
 
     def _candidates(self, name: str) -> tuple[dict[str, str], dict[str, str]]:
         """The files that share a name, before the move and after it."""
         key = name_key(name)
         if key not in self._namesakes:
             before = {fold(path): path for path in WorkIndex(self._index.database).files_named(key)}
-            after = {folded: path for folded, path in before.items() if path != self._source}
-            if name_key(self._target) == key:
-                after[fold(self._target)] = self._target
-            self._namesakes[key] = (before, after)
+            after = {folded: path for folded, path in before.items() if path not in self._renames}
+            self._namesakes[key] = (before, after | self._arrivals[key])
         return self._namesakes[key]
 
 

@@ -27,7 +27,7 @@ def project_status(typed: str | None) -> str:
 
 
 def plain_name(typed: str) -> str:
-    """`[[people/mara|Mara]]` and `@mara` give `mara`."""
+    """`[[people/greta|Greta]]` and `@greta` give `greta`."""
     return _HOME_FOLDER.sub("", values.unlink(typed)).removeprefix("@")
 
 

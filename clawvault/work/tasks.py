@@ -105,21 +105,21 @@ class Tasks:
 
     def agenda(self, *, limit: int = 5) -> Agenda:
         """The top `limit` of each kind of work, without loading the rest."""
-        doing, ready, held = Filter(statuses=("in-progress",)), Filter(stage="ready"), Filter(stage="held")
         store = self._store
         with store.snapshot():
             version = (store.fresh().generation, store.clock.zone, store.clock.today(), limit)
             if (last := _last_agenda.get(store)) and last[0] == version:
                 return last[1]
-            index = records.work_index(store)
+            reader = Reader(store)
+            doing, ready, held = records.work_index(store).most_urgent(limit)
             projects, projects_total = Projects(store)._active(limit)
             agenda = Agenda(
-                in_progress=tuple(self._select(doing, limit)),
-                in_progress_total=index.count(doing),
-                ready=tuple(self._select(ready, limit)),
-                ready_total=index.count(ready),
-                blocked=tuple(self._select(held, limit)),
-                blocked_total=index.count(held),
+                in_progress=tuple(map(reader.task, doing[0])),
+                in_progress_total=doing[1],
+                ready=tuple(map(reader.task, ready[0])),
+                ready_total=ready[1],
+                blocked=tuple(map(reader.task, held[0])),
+                blocked_total=held[1],
                 projects=projects,
                 projects_total=projects_total,
             )
@@ -166,7 +166,8 @@ class Tasks:
             self._resolve_relations(before.path, changes)
             self._apply(before.path, changes)
             task = self.get(before.path)
-            return TaskUpdate(task, self._release(task) if task.finished and not before.finished else ())
+            is_finishing = task.finished and "status" in changes
+            return TaskUpdate(task, self._release(task, again=before.finished) if is_finishing else ())
 
     def done(self, name: str, *, confidence: float | None = None, reason: str | None = None) -> TaskUpdate:
         """Finish a task. The result says what that unblocks."""
@@ -257,12 +258,15 @@ class Tasks:
         if old and new and old != new:
             transitions.record(store, slug_of(path), old, new, changes.get("confidence"), changes.get("reason"))
 
-    def _release(self, finished: Task) -> tuple[Task, ...]:
-        """The tasks that now wait for nothing. Those marked blocked on account of `finished` are opened again."""
-        released = []
+    def _release(self, finished: Task, *, again: bool) -> tuple[Task, ...]:
+        """The tasks that now wait for nothing. Those marked blocked on account of `finished` are opened again.
+
+        Finishing it `again` only opens those that an interrupted call, or a tick by hand, left blocked.
+        """
+        released, statuses = [], ("blocked",) if again else ("open", "blocked")
         for row in records.work_index(self._store).waiting_for(finished.path):
             task = Reader(self._store).task(row)
-            if task.blockers or task.status not in ("open", "blocked") or _has_other_cause(task, row):
+            if task.blockers or task.status not in statuses or _has_other_cause(task, row):
                 continue
             try:
                 self._apply(task.path, {"status": "open"})

@@ -50,3 +50,31 @@ def test_an_entity_gathers_what_is_known(vault, cli):
     assert list(cli("entities", "--json").json) == ["people/felicia", "people/felix-aydin", "projects/orders"]
     with pytest.raises(Conflict, match="people/felicia, people/felix-aydin"):
         vault.graph.entity("feli")
+
+
+def test_an_export_is_kept_up_by_graph_and_sleep_and_doctor_says_when_it_is_behind(cli, vault, write):
+    file = vault.root / ".clawvault/graph-index.json"
+    cli("graph")
+    cli("sleep", "Nothing yet")
+    assert not file.exists()
+    cli("graph", "--refresh")
+    for name, command in (("first", ["graph"]), ("second", ["sleep", "Done"])):
+        write(f"inbox/{name}.md", "Text.")
+        assert "is behind" in cli("doctor").out
+        cli(*command)
+        assert f"note:inbox/{name}" in file.read_text() and "is behind" not in cli("doctor").out
+    written = file.stat().st_mtime_ns
+    cli("graph")
+    assert file.stat().st_mtime_ns == written
+
+
+def test_an_entity_is_told_in_words_and_the_notes_in_its_folder_are_no_entities(vault, write):
+    write("people/noor.md", "# Noor\n")
+    write("projects/roof/plan.md", "# Plan\n")
+    vault.projects.add("Roof", owner="noor", content="New tiles.")
+    vault.tasks.add("Order tiles", project="roof", owner="noor")
+    for notes in (vault.graph.entities(), vault.sessions.recap().projects):
+        assert [note.id for note in notes if "roof" in note.id] == ["projects/roof"]
+    roof = vault.graph.entity("roof").to_dict()
+    assert roof["summary"] == "New tiles."
+    assert {mention["text"] for mention in roof["mentions"]} == {"Order tiles (project)", "Plan"}

@@ -56,3 +56,45 @@ def test_status_and_stats_count_the_vault(cli, write):
     write("b.md", "")
     assert cli("stats", "--json").json["categories"] == {"facts": 1, "root": 1}
     assert cli("status", "--json").json["links"] == {"total": 2, "orphans": 1}
+
+
+def messages(vault, check):
+    return {finding.path: finding.message for finding in vault.doctor() if finding.check == check}
+
+
+def test_one_slug_in_two_task_folders_is_reported_but_a_repeated_chore_is_not(vault, write):
+    write("tasks/roof.md", "# Fix the roof\n")
+    write("tasks/archive/roof.md", "---\nstatus: done\n---\n# Look at the roof\n")
+    vault.tasks.done(vault.tasks.add("Clean the oven every week").slug)
+    vault.tasks.add("Clean the oven every week")
+    vault.tasks.add("Paint")
+    vault.tasks.add("Paint")
+    assert messages(vault, "duplicate") == {
+        "tasks/archive/roof.md": "has the same slug as tasks/roof.md",
+        "tasks/paint-2.md": "has the same title as tasks/paint.md",
+    }
+
+
+def test_an_expiry_that_is_no_date_is_reported(vault, write):
+    for name, typed in {"a": "next friday", "b": "2027-02-30", "c": "01/02/2027", "fine": "4 March 2027"}.items():
+        write(f"facts/{name}.md", f"---\nexpires: {typed}\n---\n")
+    found = messages(vault, "schema")
+    assert sorted(found) == ["facts/a.md", "facts/b.md", "facts/c.md"]
+    assert all("never expires" in message for message in found.values())
+
+
+def test_a_status_that_the_commands_understand_is_no_violation(vault, write):
+    write("projects/roof.md", "---\nstatus: On Hold\n---\n")
+    write("tasks/paint.md", "---\nstatus: Canceled\n---\n")
+    assert messages(vault, "schema") == {}
+
+
+def test_hand_typed_cycles_and_names_of_nothing_are_reported(vault, write):
+    for folder, key in (("tasks", "depends_on"), ("facts", "supersedes")):
+        for name, goal in (("a", "b"), ("b", "a"), ("c", "nothing")):
+            write(f"{folder}/{name}.md", f"---\n{key}: {goal}\n---\n")
+    assert messages(vault, "cycle") == {
+        "tasks/a.md": "waits for itself: tasks/a -> tasks/b -> tasks/a",
+        "facts/a.md": "supersedes itself, so none of these is recalled: facts/a -> facts/b -> facts/a",
+    }
+    assert sorted(messages(vault, "link")) == ["facts/c.md", "tasks/c.md"]

@@ -60,3 +60,9 @@ def test_the_vaults_own_templates_work_in_both_forms(vault, write, tmp_path):
     write("templates/old.md", "---\nprimitive: old\nfields:\n  mood:\n    default: calm\n---\n# {{title}}\n")
     assert vault.templates.create("retro", title="Week: one").content == "About Week: one\n"
     assert vault.templates.create("old", title="Old").frontmatter == {"mood": "calm"}
+
+
+def test_init_checks_its_theme_first_and_says_that_it_renames_nothing(cli, vault, tmp_path):
+    assert "not a theme" in cli("init", tmp_path / "new", "--theme", "loud", code=1).err
+    assert not (tmp_path / "new").exists()
+    assert "vault config set name Other" in cli("init", vault.root, "--name", "Other", "--no-model").err

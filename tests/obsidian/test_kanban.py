@@ -43,7 +43,7 @@ class Plugin:
 @pytest.fixture
 def board(vault):
     vault.projects.add("Home")
-    vault.tasks.add("Roof", owner="Mara Lee", project="home", priority="high", due="2027-03-04", tags=["outside"])
+    vault.tasks.add("Roof", owner="Greta Lee", project="home", priority="high", due="2027-03-04", tags=["outside"])
     vault.tasks.add("Paint")
     vault.obsidian.sync_board()
     return lambda name="Board.md": Plugin(vault.root / name)
@@ -63,14 +63,14 @@ def notes(vault):
 
 def test_sync_draws_a_lane_for_each_status(board):
     assert list(board().lanes) == ["Open", "In Progress", "Blocked", "Done"]
-    assert board().take("Roof").startswith("- [ ] 🔴 [[tasks/roof|Roof]] #home #outside @Mara-Lee @{2027-03-04} ^")
+    assert board().take("Roof").startswith("- [ ] 🔴 [[tasks/roof|Roof]] #home #outside @Greta-Lee @{2027-03-04} ^")
 
 
 def test_a_moved_card_changes_its_task(vault, board, cli):
     board().move("Roof", "Done")
     board().move("Paint", "Doing (3)")
     assert cli("kanban", "import").out == "Roof: status open -> done\nPaint: status open -> in-progress\n"
-    assert (vault.tasks.get("roof").owner, len(vault.tasks.transitions())) == ("Mara Lee", 2)
+    assert (vault.tasks.get("roof").owner, len(vault.tasks.transitions())) == ("Greta Lee", 2)
     assert vault.obsidian.import_board().applied == ()
     board().move("Roof", "Open")
     vault.obsidian.import_board()
@@ -88,11 +88,11 @@ def test_ticking_and_unticking(vault, board):
 
 
 def test_a_new_card_becomes_one_task(vault, board):
-    board().add("- [ ] Ask @pat about [[Home]] #home #call @tobin @{2027-02-01} ^k1\n\tAfter five.", "In Progress")
+    board().add("- [ ] Ask @pat about [[Home]] #home #call @felix @{2027-02-01} ^k1\n\tAfter five.", "In Progress")
     assert vault.obsidian.sync_board().pending[0].field == "new"
     [path] = vault.obsidian.import_board().created
     task = vault.tasks.get(path)
-    assert (task.title, task.status, task.owner) == ("Ask @pat about Home", "in-progress", "tobin")
+    assert (task.title, task.status, task.owner) == ("Ask @pat about Home", "in-progress", "felix")
     assert (task.project, task.tags, str(task.due)) == ("home", ("call",), "2027-02-01")
     assert task.content.endswith("Ask @pat about [[Home]]\nAfter five.\n")
     assert board().take("Ask").endswith(" ^k1")
@@ -101,12 +101,14 @@ def test_a_new_card_becomes_one_task(vault, board):
 
 
 def test_an_edited_card_changes_only_that_field(vault, board):
-    edit(vault, "|Roof]] #home #outside @Mara-Lee @{2027-03-04}", "|New roof]] #home @Mara-Lee @{2027-05-01} ask first")
+    edit(
+        vault, "|Roof]] #home #outside @Greta-Lee @{2027-03-04}", "|New roof]] #home @Greta-Lee @{2027-05-01} ask first"
+    )
     vault.tasks.update("roof", priority="low")
     assert vault.obsidian.import_board().conflicts == ()
     task = vault.tasks.get("roof")
     assert (task.title, str(task.due), task.tags) == ("New roof", "2027-05-01", ())
-    assert (task.priority, task.owner, task.project) == ("low", "Mara Lee", "home")
+    assert (task.priority, task.owner, task.project) == ("low", "Greta Lee", "home")
     vault.obsidian.sync_board()
     assert board().take("🟢").endswith("\n\task first")
 
@@ -162,7 +164,7 @@ def test_the_users_lanes_order_and_archive_survive(vault, board):
 @pytest.mark.parametrize(
     ("field", "lane", "value"),
     [
-        ("owner", "Tobin", "Tobin"),
+        ("owner", "Felix", "Felix"),
         ("owner", "Unassigned", None),
         ("priority", "🟢 Low", "low"),
         ("project", "Shed", "Shed"),
@@ -208,7 +210,7 @@ def test_a_board_of_the_original_tool(vault, board, write):
     vault.tasks.update("paint", status="blocked")
     text = (
         "---\nkanban-plugin: basic\nclawvault-group-by: status\nclawvault-last-sync: '2001-01-01T00:00:00.000Z'\n---\n"
-        "## Open\n- [ ] [[paint|Paint]]\n## In Progress\n- [ ] 🔴 [[roof|Roof]] #home @Mara Lee 📅 2027-03-04 ⛔\n"
+        "## Open\n- [ ] [[paint|Paint]]\n## In Progress\n- [ ] 🔴 [[roof|Roof]] #home @Greta Lee 📅 2027-03-04 ⛔\n"
     )
     write("Old.md", "\ufeff" + text.replace("\n", "\r\n"))
     result = vault.obsidian.import_board(output="Old.md")

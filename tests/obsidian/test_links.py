@@ -6,28 +6,28 @@ from hypothesis import strategies as st
 
 from clawvault.errors import VaultError
 
-INES = "[[people/ines|Ines Valdor]]"
+NOOR = "[[people/noor|Noor Haddad]]"
 
 
 @pytest.fixture
 def known(write):
-    write("people/ines.md", "---\ntitle: Ines Valdor\naliases: [Ines]\n---\nInes Valdor runs the port.\n")
+    write("people/noor.md", "---\ntitle: Noor Haddad\naliases: [Noor]\n---\nNoor Haddad runs the shop.\n")
     write("people/will.md", "# Will\n")
     write("people/wang.md", "# 王明\n")
     write("people/pat-a.md", "# Pat\n")
     write("people/pat-b.md", "# Pat\n")
-    write("projects/harbor.md", "# Harbor\n")
-    write("projects/harbor-lights.md", "# Harbor Lights\n")
+    write("projects/garden.md", "# Garden\n")
+    write("projects/garden-shed.md", "# Garden Shed\n")
 
 
 @pytest.mark.parametrize(
     ("text", "linked"),
     [
-        ("Café with Ines Valdor's dog. Ines Valdor paid.", f"Café with {INES}'s dog. Ines Valdor paid."),
-        ("On harbor lights, it will rain.", "On [[projects/harbor-lights|harbor lights]], it will rain."),
+        ("Café with Noor Haddad's dog. Noor Haddad paid.", f"Café with {NOOR}'s dog. Noor Haddad paid."),
+        ("On garden shed, it will rain.", "On [[projects/garden-shed|garden shed]], it will rain."),
         ("我和王明见面", "我和[[people/wang|王明]]见面"),
-        ("| a |\n|---|\n| Will |\n\nInes Valdor", f"| a |\n|---|\n| [[people/will\\|Will]] |\n\n{INES}"),
-        ("\ufeff- **Ines Valdor**\r\n", f"\ufeff- **{INES}**\r\n"),
+        ("| a |\n|---|\n| Will |\n\nNoor Haddad", f"| a |\n|---|\n| [[people/will\\|Will]] |\n\n{NOOR}"),
+        ("\ufeff- **Noor Haddad**\r\n", f"\ufeff- **{NOOR}**\r\n"),
     ],
 )
 def test_the_first_mention_is_linked_once(vault, known, write, text, linked):
@@ -40,10 +40,10 @@ def test_the_first_mention_is_linked_once(vault, known, write, text, linked):
 @pytest.mark.parametrize(
     "text",
     [
-        *("`Ines`", "```\nInes\n```", "    Ines", "$Ines$", "%% Ines %%", "<!-- Ines -->", "<code>Ines</code>"),
-        *("https://x.org/Ines", "见https://x.org/页/王明", "Ines@port.org", "www.x.org?q=Ines", "src/Ines.py"),
-        *("---\nwho: Ines\n---\n", "[Ines](https://x.org)", "[[Other|Ines]]", "[[ines]] and Ines", "[^Ines]"),
-        *("# Ines", "#Ines", "@Ines", "Hi!Ines", "Inescapable", "Pat", "Will-power"),
+        *("`Noor`", "```\nInes\n```", "    Noor", "$Noor$", "%% Noor %%", "<!-- Noor -->", "<code>Noor</code>"),
+        *("https://x.org/Noor", "见https://x.org/页/王明", "Noor@port.org", "www.x.org?q=Noor", "src/Noor.py"),
+        *("---\nwho: Noor\n---\n", "[Noor](https://x.org)", "[[Other|Noor]]", "[[noor]] and Noor", "[^Noor]"),
+        *("# Noor", "#Noor", "@Noor", "Hi!Noor", "Noorish", "Pat", "Will-power"),
     ],
 )
 def test_what_is_never_linked(vault, known, write, text):
@@ -52,7 +52,7 @@ def test_what_is_never_linked(vault, known, write, text):
     assert file.read_bytes() == text.encode()
 
 
-PIECES = ["Ines", "Ines Valdor", "Harbor", " Lights", "Will", "王明", *" \n|[]`*_#!\\<>()$.-", "%%", "\n|-|\n", "\n\n"]
+PIECES = ["Noor", "Noor Haddad", "Garden", " Shed", "Will", "王明", *" \n|[]`*_#!\\<>()$.-", "%%", "\n|-|\n", "\n\n"]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
@@ -63,18 +63,18 @@ def test_a_second_run_changes_nothing(vault, known, write, text):
 
 
 def test_dry_run_shows_a_diff_and_a_bad_note_stops_nothing(cli, known, write):
-    file = write("inbox/note.md", "Hello.\nAsk Ines Valdor.\n")
+    file = write("inbox/note.md", "Hello.\nAsk Noor Haddad.\n")
     write("inbox/bad.md", b"\xff")
     result = cli("link", "--all", "--dry-run")
-    assert f"+++ b/inbox/note.md\n@@ -2 +2 @@\n-Ask Ines Valdor.\n+Ask {INES}.\n" in result.out
+    assert f"+++ b/inbox/note.md\n@@ -2 +2 @@\n-Ask Noor Haddad.\n+Ask {NOOR}.\n" in result.out
     assert "inbox/bad.md" in result.err
-    assert file.read_text() == "Hello.\nAsk Ines Valdor.\n"
+    assert file.read_text() == "Hello.\nAsk Noor Haddad.\n"
     assert "--all" in cli("link", code=1).err
 
 
 def test_backlinks_and_orphans(cli, known, write):
-    write("inbox/note.md", "[[ines]]\n[[Nobody]] `[[code]]`\n")
-    assert cli("link", "--backlinks", "people/ines.md").out == "inbox/note.md:1  ines\n"
+    write("inbox/note.md", "[[noor]]\n[[Nobody]] `[[code]]`\n")
+    assert cli("link", "--backlinks", "people/noor.md").out == "inbox/note.md:1  noor\n"
     assert cli("link", "--orphans", "--json").json == [{"path": "inbox/note.md", "line": 2, "target": "Nobody"}]
 
 
@@ -115,13 +115,13 @@ def test_move_keeps_other_links_opening_what_they_did(vault, write):
 def test_move_follows_into_dependencies_canvases_and_attachments(vault, cli, write):
     vault.tasks.add("Order")
     vault.tasks.add("Lay", depends_on=["order"])
-    write("inbox/pier.png", b"\x89")
-    note = write("inbox/note.md", "![[pier.png|100]]")
+    write("inbox/yard.png", b"\x89")
+    note = write("inbox/note.md", "![[yard.png|100]]")
     canvas = write("map.canvas", '{"nodes":[{"file":"tasks/order.md"},{"text":"a\\n[[order]]"}]}')
     assert "repaired tasks/lay.md" in cli("move", "order", "buy").out
     assert vault.tasks.get("lay").blockers == ("buy",)
     assert json.loads(canvas.read_text())["nodes"] == [{"file": "tasks/buy.md"}, {"text": "a\n[[buy]]"}]
-    vault.obsidian.move("pier.png", "north")
+    vault.obsidian.move("yard.png", "north")
     assert note.read_text() == "![[north.png|100]]"
 
 

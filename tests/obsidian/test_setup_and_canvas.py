@@ -118,3 +118,12 @@ def test_a_canvas_with_the_users_cards_is_never_lost(vault, store, cli, write):
     assert "trash" in cli("canvas", "overview").err
     assert "mine" in store.files.read(Trash(store.files).items()[0].stored_at)
     assert cli("canvas", "--output", "maps/now").out == "Wrote maps/now.canvas\n"
+
+
+def test_the_brain_shows_the_latest_handoffs_and_no_superseded_note(vault, write):
+    for day in range(1, 7):
+        write(f"handoffs/handoff-2027-01-0{day}.md", "Text.")
+    vault.remember("fact", "New", supersedes=vault.remember("fact", "Old").note.id)
+    drawn = (vault.root / vault.obsidian.canvas("brain").path).read_text(encoding="utf-8")
+    assert "handoff-2027-01-06" in drawn and "handoff-2027-01-01" not in drawn
+    assert "facts/new" in drawn and "facts/old" not in drawn

@@ -116,3 +116,9 @@ def test_sleep_commits_only_when_asked_and_only_the_vault(tmp_path):
         assert vault.sleep("two").commit
         assert git("status", "--short") == "A  code.py\n"
         assert vault.forget(vault.sessions.recap().handoffs[0].path, purge=True).in_git_history
+
+
+def test_a_blank_handoff_does_not_hide_the_last_real_one(cli, write):
+    cli("sleep", "Shipped refunds")
+    write("handoffs/blank.md", "---\ndate: 2999-01-01\n---\n# Handoff\n\n## Working On\n-\n")
+    assert "Shipped refunds" in cli("wake").out

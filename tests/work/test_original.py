@@ -20,14 +20,14 @@ def original(vault, parts):
 
 
 def test_the_original_lists_what_we_wrote(vault, cli, original):
-    vault.projects.add("Harbor Lights", team=["mara"], deadline="2027-03-01")
-    vault.tasks.add("Buy: cable", priority="critical", owner="mara", project="Harbor Lights", due="2027-01-10")
-    vault.tasks.add("Mount gauge", priority="high", tags=["field"], depends_on=["buy"], estimate="1:30")
+    vault.projects.add("Garden Shed", team=["greta"], deadline="2027-03-01")
+    vault.tasks.add("Buy: cable", priority="critical", owner="greta", project="Garden Shed", due="2027-01-10")
+    vault.tasks.add("Mount oven", priority="high", tags=["field"], depends_on=["buy"], estimate="1:30")
     vault.tasks.update("mount", blocked_by="permit", confidence=0.7)
-    vault.backlog.add("Solar charger")
-    vault.backlog.promote("solar", priority="low")
-    vault.backlog.add("Storm alerts", source="tobin")
-    for command in ("task list", "blocked", "backlog list", "project list", "project tasks harbor-lights"):
+    vault.backlog.add("Gift cards")
+    vault.backlog.promote("gift", priority="low")
+    vault.backlog.add("Loyalty stamps", source="felix")
+    for command in ("task list", "blocked", "backlog list", "project list", "project tasks garden-shed"):
         ours = cli(*command.split(), "--json").json
         if command == "project list":
             del ours[0]["path"]  # The original gives a project no path.
@@ -36,7 +36,9 @@ def test_the_original_lists_what_we_wrote(vault, cli, original):
 
 
 def test_we_import_a_board_that_the_original_drew(vault, cli, original):
-    original("task", "add", "Roof", "--priority", "high", "--owner", "mara", "--project", "home", "--due", "2027-01-10")
+    original(
+        "task", "add", "Roof", "--priority", "high", "--owner", "greta", "--project", "home", "--due", "2027-01-10"
+    )
     original("kanban", "sync")
     assert cli("task", "list", "--json").json == json.loads(original("task", "list", "--json"))
     board = vault.root / "Board.md"

@@ -7,28 +7,28 @@ def test_add_update_archive_and_list(cli):
     cli(
         "project",
         "add",
-        "Harbor Lights",
+        "Garden Shed",
         "--team",
-        "mara, tobin",
+        "greta, felix",
         "--client",
-        "Port Office",
+        "Town Hall",
         "--deadline",
         "1 May 2027",
     )
-    cli("project", "add", "Old Buoy", "--owner", "tobin", "--tags", "sea")
+    cli("project", "add", "Old Stall", "--owner", "felix", "--tags", "sea")
 
     def listed(*flags):
         return sorted(project["slug"] for project in cli("project", "list", "--json", *flags).json)
 
-    assert listed("--client", "port office") == ["harbor-lights"]
-    assert listed("--owner", "tobin") == listed("--tag", "sea") == ["old-buoy"]
-    archived = cli("project", "archive", "buoy", "--reason", "Retired", "--json").json["frontmatter"]
+    assert listed("--client", "town hall") == ["garden-shed"]
+    assert listed("--owner", "felix") == listed("--tag", "sea") == ["old-stall"]
+    archived = cli("project", "archive", "stall", "--reason", "Retired", "--json").json["frontmatter"]
     assert (archived["status"], archived["reason"], "completed" in archived) == ("archived", "Retired", True)
-    assert (listed(), listed("--status", "archived")) == (["harbor-lights"], ["old-buoy"])
-    updated = cli("project", "update", "harbor", "--status", "On Hold", "--client", "", "--json").json["frontmatter"]
-    assert (updated["status"], updated["team"], updated["deadline"]) == ("paused", ["mara", "tobin"], "2027-05-01")
+    assert (listed(), listed("--status", "archived")) == (["garden-shed"], ["old-stall"])
+    updated = cli("project", "update", "garden", "--status", "On Hold", "--client", "", "--json").json["frontmatter"]
+    assert (updated["status"], updated["team"], updated["deadline"]) == ("paused", ["greta", "felix"], "2027-05-01")
     assert "client" not in updated
-    assert "active, paused, completed, archived" in cli("project", "update", "harbor", "--status", "x", code=1).err
+    assert "active, paused, completed, archived" in cli("project", "update", "garden", "--status", "x", code=1).err
 
 
 def test_a_project_name_in_use_is_refused(vault):
@@ -44,16 +44,16 @@ def test_notes_in_a_projects_folder_are_not_projects(vault, write):
 
 
 def test_show_gives_progress_blockers_and_current_decisions(vault, cli, write):
-    write("projects/hl.md", "# Harbor Lights\n")
+    write("projects/hl.md", "# Garden Shed\n")
     write("projects/hl/2027-01-03.md", "- [decision|c=0.9|i=0.9] We ship in May.\n- [fact|c=0.9|i=0.9] It rains.\n")
     write("decisions/csv.md", "---\ndate: 2027-01-01\n---\n# Use CSV\nFor [[hl]].\n")
     write("decisions/db.md", "---\ndate: 2027-01-02\nproject: hl\nsupersedes: csv\n---\n# Use SQLite\n")
     vault.tasks.add("Buy", project="hl", status="done")
-    vault.tasks.add("Mount", project="Harbor Lights")
+    vault.tasks.add("Mount", project="Garden Shed")
     vault.tasks.update("mount", blocked_by="permit")
-    shown = cli("project", "show", "harbor").out
+    shown = cli("project", "show", "garden").out
     assert "1 of 2 tasks done (50%)" in shown and "Mount (mount): permit" in shown
-    report = cli("project", "show", "harbor", "--json").json
+    report = cli("project", "show", "garden", "--json").json
     assert [decision["text"] for decision in report["decisions"]] == ["We ship in May.", "Use SQLite"]
     assert report["taskSummary"] == {"open": 0, "inProgress": 0, "blocked": 1, "done": 1}
     assert [task["slug"] for task in cli("project", "tasks", "hl", "--json").json] == ["mount", "buy"]
@@ -68,13 +68,13 @@ def test_a_filter_prefers_a_project_name_that_tasks_use(vault):
 
 
 def test_promote_keeps_the_text_and_the_links(vault, cli, write):
-    cli("backlog", "add", "Solar charger", "--source", "tobin", "--project", "roof", "--content", "Twelve volts.")
-    vault.tasks.add("Solar charger")
-    note = write("inbox/idea.md", "See [[backlog/solar-charger|this]].\n")
-    assert "tobin" in cli("backlog", "list", "--project", "roof").out
-    assert "not a priority" in cli("backlog", "promote", "solar", "--priority", "x", code=1).err
-    task = cli("backlog", "promote", "solar", "--priority", "high", "--json").json
-    assert (task["slug"], task["content"]) == ("solar-charger-2", "\n# Solar charger\n\nTwelve volts.\n")
-    assert {"status": "open", "source": "tobin", "priority": "high"}.items() <= task["frontmatter"].items()
-    assert note.read_text() == "See [[tasks/solar-charger-2|this]].\n"
+    cli("backlog", "add", "Gift cards", "--source", "felix", "--project", "roof", "--content", "Twelve volts.")
+    vault.tasks.add("Gift cards")
+    note = write("inbox/idea.md", "See [[backlog/gift-cards|this]].\n")
+    assert "felix" in cli("backlog", "list", "--project", "roof").out
+    assert "not a priority" in cli("backlog", "promote", "gift", "--priority", "x", code=1).err
+    task = cli("backlog", "promote", "gift", "--priority", "high", "--json").json
+    assert (task["slug"], task["content"]) == ("gift-cards-2", "\n# Gift cards\n\nTwelve volts.\n")
+    assert {"status": "open", "source": "felix", "priority": "high"}.items() <= task["frontmatter"].items()
+    assert note.read_text() == "See [[tasks/gift-cards-2|this]].\n"
     assert vault.backlog.list() == []

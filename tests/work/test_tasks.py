@@ -16,13 +16,13 @@ def slugs(tasks):
 
 
 def test_add_writes_the_originals_format_and_links_only_to_notes_that_exist(vault, now, write):
-    write("projects/harbor-lights.md", "# Harbor Lights\n")
+    write("projects/garden-shed.md", "# Garden Shed\n")
     with Vault(vault.root, now=now) as timed:
-        timed.tasks.add("Fix the roof", owner="mara", project="Harbor Lights", due="friday", tags=["#home"])
+        timed.tasks.add("Fix the roof", owner="greta", project="Garden Shed", due="friday", tags=["#home"])
     assert (vault.root / "tasks/fix-the-roof.md").read_text() == (
         "---\nstatus: open\ncreated: '2027-01-05T09:15:00.000Z'\nupdated: '2027-01-05T09:15:00.000Z'\n"
-        "owner: mara\nproject: harbor-lights\ndue: '2027-01-08'\ntags:\n  - home\n---\n\n"
-        "# Fix the roof\n\n[[projects/harbor-lights|harbor-lights]]\n"
+        "owner: greta\nproject: garden-shed\ndue: '2027-01-08'\ntags:\n  - home\n---\n\n"
+        "# Fix the roof\n\n[[projects/garden-shed|garden-shed]]\n"
     )
     assert vault.obsidian.broken_links() == []
 
@@ -44,21 +44,21 @@ def test_a_title_stays_text(vault, title):
 
 
 def test_a_task_is_named_by_slug_title_or_part(vault, cli):
-    for title in ("Calibrate north gauge", "Mount south gauge", "Gauge"):
+    for title in ("Calibrate north oven", "Mount south oven", "Oven"):
         vault.tasks.add(title)
-    for name in ("mount-south-gauge", "MOUNT South gauge", "south", "mount gauge", "[[tasks/mount-south-gauge]]"):
-        assert vault.tasks.get(name).slug == "mount-south-gauge"
-    assert vault.tasks.get("gauge").slug == "gauge"
-    error = cli("task", "done", "th gauge", code=1).err
-    assert "calibrate-north-gauge" in error and "mount-south-gauge" in error
-    for name in ("pier", "", "tasks", "%"):
+    for name in ("mount-south-oven", "MOUNT South oven", "south", "mount oven", "[[tasks/mount-south-oven]]"):
+        assert vault.tasks.get(name).slug == "mount-south-oven"
+    assert vault.tasks.get("oven").slug == "oven"
+    error = cli("task", "done", "th oven", code=1).err
+    assert "calibrate-north-oven" in error and "mount-south-oven" in error
+    for name in ("yard", "", "tasks", "%"):
         with pytest.raises(NotFound):
             vault.tasks.get(name)
 
 
 def test_list_filters_and_json(vault, cli):
-    vault.tasks.add("Late", owner="mara", due="2001-01-01", priority="low", tags=["field/north"])
-    vault.tasks.add("Urgent", owner="tobin", due="2999-01-01", priority="critical", project="roof")
+    vault.tasks.add("Late", owner="greta", due="2001-01-01", priority="low", tags=["field/north"])
+    vault.tasks.add("Urgent", owner="felix", due="2999-01-01", priority="critical", project="roof")
     vault.tasks.add("Over", status="done", due="2001-01-01")
 
     def listed(*flags):
@@ -66,7 +66,7 @@ def test_list_filters_and_json(vault, cli):
 
     assert listed() == ["urgent", "late"]
     assert listed("--due") == ["late", "urgent"]
-    assert listed("--overdue") == listed("--owner", "Mara") == listed("--tag", "field") == ["late"]
+    assert listed("--overdue") == listed("--owner", "Greta") == listed("--tag", "field") == ["late"]
     assert listed("--project", "Roof") == listed("--priority", "CRITICAL") == listed("-n", "1") == ["urgent"]
     assert listed("--status", "done") == ["over"]
     assert len(listed("--all")) == 3
@@ -74,7 +74,7 @@ def test_list_filters_and_json(vault, cli):
     assert list(shown) == ["slug", "title", "content", "frontmatter", "path"]
     assert shown["path"] == (vault.root / "tasks/late.md").as_posix()
     assert "2001-01-01 overdue" in cli("task", "list").out
-    assert "owner:    mara" in cli("task", "show", "late").out
+    assert "owner:    greta" in cli("task", "show", "late").out
 
 
 def test_ready_goes_by_priority_then_due_and_done_says_what_it_unblocks(vault, cli):
@@ -122,7 +122,7 @@ def test_a_cycle_is_refused_and_shown(vault, write):
 
 
 def test_each_task_is_claimed_by_exactly_one_agent(vault, spawn):
-    vault.tasks.add("Not yours", owner="mara", priority="critical")
+    vault.tasks.add("Not yours", owner="greta", priority="critical")
     for number in range(3):
         vault.tasks.add(f"Job {number}")
     agents = [spawn("task", "claim", "--agent", f"agent-{number}", "--json") for number in range(4)]
@@ -131,7 +131,7 @@ def test_each_task_is_claimed_by_exactly_one_agent(vault, spawn):
     owners = {answer["slug"]: f"agent-{number}" for number, answer in enumerate(answers) if answer}
     assert {task.slug: task.owner for task in vault.tasks.list(status="in-progress")} == owners
     assert len(owners) == 3
-    assert vault.tasks.claim(owner="Mara").slug == "not-yours"
+    assert vault.tasks.claim(owner="Greta").slug == "not-yours"
 
 
 def test_transitions_are_logged_and_the_third_block_escalates(vault, cli, write):
@@ -148,7 +148,7 @@ def test_transitions_are_logged_and_the_third_block_escalates(vault, cli, write)
 
 
 def test_update_clears_retitles_and_reopens(vault, cli):
-    vault.tasks.add("Roof", owner="mara", due="today", tags=["a"], status="done")
+    vault.tasks.add("Roof", owner="greta", due="today", tags=["a"], status="done")
     flags = ("--clear-owner", "--clear-due", "--clear-tags", "--status", "open", "--title", "New roof")
     task = cli("task", "update", "roof", *flags, "--json").json
     assert (list(task["frontmatter"]), task["content"]) == (["status", "created", "updated"], "\n# New roof\n")
@@ -164,7 +164,7 @@ def test_update_clears_retitles_and_reopens(vault, cli):
         (("--due", "03/04/2027"), "which is the day"),
         (("--confidence", "nan"), "from 0 to 1"),
         (("--depends-on", "nothing"), "no task 'nothing'"),
-        (("--owner", "mara", "--clear-owner"), "both given and cleared"),
+        (("--owner", "greta", "--clear-owner"), "both given and cleared"),
         ((), "Nothing to change"),
     ],
 )
@@ -252,8 +252,8 @@ def test_case_07_done_touches_only_status_and_completion(vault, now, write):
 def test_case_08_values_are_not_reinterpreted(vault, write):
     lines = 'opens: 11:45\ndue: 2027-02-03\ncountry: NO\nzip: 01230\nrev: 1.10\nwho: "[[Pat]]"\n'
     file = write("tasks/shop.md", f"---\n{lines}---\n")
-    assert vault.tasks.update("shop", owner="mara").task.frontmatter["opens"] == "11:45"
-    assert file.read_text() == f"---\n{lines}owner: mara\n---\n"
+    assert vault.tasks.update("shop", owner="greta").task.frontmatter["opens"] == "11:45"
+    assert file.read_text() == f"---\n{lines}owner: greta\n---\n"
 
 
 def test_case_10_an_update_leaves_one_header_or_refuses(vault, write):
@@ -314,3 +314,27 @@ def test_an_edit_changes_only_its_own_lines(vault, write, blocks, changes, endin
     assert others(file.read_bytes().decode(), ending) == others(text, "\n")
     assert (task.status, task.due) == (changes.get("status", "open"), changes.get("due", date(2027, 2, 3)))
     assert task.description == (changes.get("description", "").strip() or None)
+
+
+def test_finishing_again_opens_what_was_left_blocked(vault, write):
+    write("tasks/order.md", "---\nstatus: done\n---\n")
+    write("tasks/lay.md", "---\nstatus: blocked\nblocked_by: order\n---\n")
+    write("tasks/sweep.md", "---\ndepends_on: order\n---\n")
+    assert [task.slug for task in vault.tasks.done("order").unblocked] == ["lay"]
+    assert vault.tasks.done("order").unblocked == ()
+
+
+@pytest.mark.parametrize("limit", [0, 2, 50])
+def test_the_agenda_is_the_top_of_the_full_lists(vault, write, limit):
+    for number in range(40):
+        status = ("open", "open", "blocked", "in-progress", "done")[number % 5]
+        header = f"status: {status}\npriority: {('low', 'high', 'critical')[number % 3]}\n"
+        header += f"depends_on: t{number // 2}\n" * (number % 4 == 1) + "a: b: c\n" * (number % 11 == 0)
+        write(f"tasks/{'archive/' * (number % 7 == 0)}t{number}.md", f"---\n{header}---\n")
+    agenda, tasks = vault.tasks.agenda(limit=limit), vault.tasks
+    for stage, found in (
+        ("in_progress", tasks.list(status="in-progress")),
+        ("ready", tasks.ready()),
+        ("blocked", tasks.blocked()),
+    ):
+        assert (list(getattr(agenda, stage)), getattr(agenda, f"{stage}_total")) == (found[:limit], len(found))

@@ -19,11 +19,11 @@ from clawvault.cli.work_output import (
 
 app = new_app(
     "Keep ideas that are not yet tasks.",
-    example('vault backlog add "Solar charger"', "vault backlog promote solar --due friday"),
+    example('vault backlog add "Gift cards"', "vault backlog promote gift --due friday"),
 )
 
 
-@app.command(epilog=example('vault backlog add "Solar charger" --source tobin --project roof'))
+@app.command(epilog=example('vault backlog add "Gift cards" --source felix --project roof'))
 def add(
     title: Annotated[str, typer.Argument(help="The idea.")],
     source: Annotated[str | None, typer.Option(metavar="NAME", help="Who or what it came from.")] = None,
@@ -59,7 +59,7 @@ def list_items(
         output.table(("ADDED", "SOURCE", "PROJECT", "TITLE", "SLUG"), rows)
 
 
-@app.command(epilog=example("vault backlog promote solar --owner mara --due friday"))
+@app.command(epilog=example("vault backlog promote gift --owner greta --due friday"))
 def promote(
     name: Annotated[str, typer.Argument(metavar="ITEM", help="Its slug, its title, or a part that fits no other.")],
     owner: OwnerOption = None,

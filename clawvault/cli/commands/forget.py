@@ -27,5 +27,7 @@ def forget(
     output.say(f"Purged: {result.id}" if purge else f"Forgot: {result.id}\n{undo}")
     if result.linked_from:
         output.say(f"Still linked from: {', '.join(result.linked_from[:10])}")
+    if result.current_again:
+        output.say(f"Current again, since it had replaced them: {', '.join(result.current_again)}")
     if result.in_git_history:
         output.say("Git history still has this note. Removing it there takes a tool such as git filter-repo.")

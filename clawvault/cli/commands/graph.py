@@ -18,16 +18,20 @@ NoteArgument = Annotated[str, typer.Argument(help="A note's id, file name or tit
 @app.callback(invoke_without_command=True, no_args_is_help=False)
 def graph(
     context: typer.Context,
-    refresh: Annotated[bool, typer.Option("--refresh", help="Also export .clawvault/graph-index.json.")] = False,
+    refresh: Annotated[
+        bool, typer.Option("--refresh", help="Write .clawvault/graph-index.json even if there is none.")
+    ] = False,
     json: JsonOption = False,
     vault: VaultOption = None,
 ) -> None:
     context.obj = vault
-    if refresh:
-        open_vault(vault).graph.export()
-    if context.invoked_subcommand:
+    if context.invoked_subcommand and not refresh:
         return
     opened = open_vault(vault)
+    if refresh:
+        opened.graph.export()
+    if context.invoked_subcommand:
+        return
     summary = opened.graph.summary()
     if json:
         output.as_json(summary)

@@ -9,7 +9,10 @@ from clawvault.cli import output
 from clawvault.cli.options import VaultOption, comma_list, example, new_app, open_vault
 from clawvault.errors import VaultError
 from clawvault.settings.core import DEFAULT_CATEGORIES
+from clawvault.settings.obsidian import THEMES
+from clawvault.text import values
 from clawvault.vault import Vault
+from clawvault.work import inputs
 
 _PASSAGES_EMBEDDED_AT_ONCE = 500
 
@@ -36,10 +39,17 @@ def init(
     no_tasks = no_tasks or minimal
     folders = comma_list(categories) or DEFAULT_CATEGORIES
     wanted = [folder for folder in folders if not (no_tasks and folder in ("tasks", "backlog"))]
+    if theme is not None:
+        inputs.one_of("theme", theme, values.word(theme), THEMES)
     root = Vault.init(path or vault or ".", name=name, categories=wanted).root
     opened = open_vault(str(root))
-    opened.obsidian.setup(bases=not (no_bases or no_tasks), graph=not (no_graph or minimal), theme=theme, canvas=canvas)
-    if not (no_graph or minimal):
+    if name and name != (present := opened.status().name):
+        output.warn(f"This is already the vault {present!r}. Rename it with: vault config set name {shlex.quote(name)}")
+    with_graph = not (no_graph or minimal)
+    views = opened.obsidian.setup(bases=not (no_bases or no_tasks), graph=with_graph, theme=theme, canvas=canvas)
+    for problem in views.problems.values():
+        output.warn(problem)
+    if with_graph:
         opened.graph.export()
     output.say(f"The vault at {root} is ready, with {output.count(opened.stats().documents, 'note')}.")
     if not no_model:

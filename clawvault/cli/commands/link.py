@@ -7,14 +7,13 @@ import typer
 
 from clawvault.cli import output
 from clawvault.cli.options import DryRunOption, JsonOption, VaultOption, example, new_app, open_vault
-from clawvault.cli.work_output import counted
 from clawvault.errors import InvalidInput
 from clawvault.obsidian.results import LinkPlace, LinkResult
 
 app = new_app()
 
 
-@app.command(epilog=example("vault link --all --dry-run", "vault link --backlinks people/ines", "vault link --orphans"))
+@app.command(epilog=example("vault link --all --dry-run", "vault link --backlinks people/noor", "vault link --orphans"))
 def link(
     file: Annotated[str | None, typer.Argument(help="The note in which to link mentions.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Link mentions in every note.")] = False,
@@ -62,5 +61,5 @@ def _print_linked(result: LinkResult, dry_run: bool, json: bool) -> None:
         return
     for note in result.notes:
         output.say(note.diff if dry_run else f"{note.path}: {', '.join(note.targets)}")
-    links = counted(sum(len(note.targets) for note in result.notes), "link")
-    output.say(f"{'Would add' if dry_run else 'Added'} {links} in {counted(len(result.notes), 'note')}.")
+    links = output.count(sum(len(note.targets) for note in result.notes), "link")
+    output.say(f"{'Would add' if dry_run else 'Added'} {links} in {output.count(len(result.notes), 'note')}.")

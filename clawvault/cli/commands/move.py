@@ -10,7 +10,7 @@ from clawvault.cli.options import DryRunOption, JsonOption, VaultOption, example
 app = new_app()
 
 
-@app.command(epilog=example("vault move inbox/gull-nest facts/", 'vault move people/ines "Ines Valdor"'))
+@app.command(epilog=example("vault move inbox/till-wifi facts/", 'vault move people/noor "Noor Haddad"'))
 def move(
     note: Annotated[str, typer.Argument(help="The note's id, file name or title; or an attachment.")],
     destination: Annotated[str, typer.Argument(help="A new name, a folder, or a path from the vault's root.")],
@@ -24,6 +24,8 @@ def move(
         output.as_json(moved)
     else:
         output.say(f"{'Would move' if dry_run else 'Moved'} {moved.source} to {moved.target}")
+        if moved.folder:
+            output.say(f"  and its folder to {moved.folder}/")
         for path in moved.repaired:
             output.say(f"  {'would repair' if dry_run else 'repaired'} {path}")
     for path, problem in moved.problems.items():

@@ -14,7 +14,6 @@ from clawvault.cli.work_output import (
     TagOption,
     TagsOption,
     TitleOption,
-    counted,
     print_properties,
     print_synced,
     print_tasks,
@@ -26,7 +25,7 @@ from clawvault.work.model import Project, ProjectReport
 
 app = new_app(
     "Keep projects, and see how they stand.",
-    example('vault project add "Harbor Lights" --owner mara', "vault project show harbor"),
+    example('vault project add "Garden Shed" --owner greta', "vault project show garden"),
 )
 
 Name = Annotated[str, typer.Argument(metavar="PROJECT", help="Its slug, its title, or a part that fits no other.")]
@@ -44,7 +43,7 @@ Url = Annotated[str | None, typer.Option("--url", metavar="URL", help="Its websi
 _BLOCKED_SHOWN = 10
 
 
-@app.command(epilog=example('vault project add "Harbor Lights" --owner mara --team mara,tobin --deadline 2027-03-01'))
+@app.command(epilog=example('vault project add "Garden Shed" --owner greta --team greta,felix --deadline 2027-03-01'))
 def add(
     title: Annotated[str, typer.Argument(help="The project's name.")],
     owner: OwnerOption = None,
@@ -77,7 +76,7 @@ def add(
     _report("Added", project, json)
 
 
-@app.command(epilog=example('vault project update harbor --status paused --client ""'))
+@app.command(epilog=example('vault project update garden --status paused --client ""'))
 def update(
     name: Name,
     status: Status = None,
@@ -112,13 +111,13 @@ def update(
     _report("Updated", project, json)
 
 
-@app.command(epilog=example('vault project archive old-buoy --reason "Buoy retired"'))
+@app.command(epilog=example('vault project archive old-stall --reason "Stall retired"'))
 def archive(name: Name, reason: ReasonOption = None, json: JsonOption = False, vault: VaultOption = None) -> None:
     """Mark a project archived. Its file and its tasks stay."""
     _report("Archived", open_vault(vault).projects.archive(name, reason=reason), json)
 
 
-@app.command("list", epilog=example("vault project list --owner mara"))
+@app.command("list", epilog=example("vault project list --owner greta"))
 def list_projects(
     status: Status = None,
     owner: OwnerOption = None,
@@ -142,7 +141,7 @@ def list_projects(
         output.table(("STATUS", "OWNER", "DEADLINE", "TITLE", "SLUG"), rows)
 
 
-@app.command(epilog=example("vault project show harbor"))
+@app.command(epilog=example("vault project show garden"))
 def show(name: Name, json: JsonOption = False, vault: VaultOption = None) -> None:
     """Show a project's progress, blockers and recent decisions."""
     opened = open_vault(vault)
@@ -155,7 +154,7 @@ def show(name: Name, json: JsonOption = False, vault: VaultOption = None) -> Non
         _print_report(report)
 
 
-@app.command(epilog=example("vault project tasks harbor"))
+@app.command(epilog=example("vault project tasks garden"))
 def tasks(name: Name, json: JsonOption = False, vault: VaultOption = None) -> None:
     """List all of a project's tasks."""
     opened = open_vault(vault)
@@ -192,7 +191,7 @@ def _print_report(report: ProjectReport) -> None:
         {"path": project.path, **{key: value for key, value in project.frontmatter.items() if key != "type"}}
     )
     progress = (
-        f"{counts.done:,} of {counted(counts.total, 'task')} done ({100 * counts.done // max(counts.total, 1)}%):"
+        f"{counts.done:,} of {output.count(counts.total, 'task')} done ({100 * counts.done // max(counts.total, 1)}%):"
         f" {counts.in_progress:,} in progress, {counts.open:,} open, {counts.blocked:,} blocked"
     )
     blocked = [f"{task.title} ({task.slug}): {waits_of(task) or 'no cause recorded'}" for task in report.blocked]

@@ -19,6 +19,7 @@ from clawvault.cli.options import (
     open_vault,
     read_content,
 )
+from clawvault.text.values import text_of
 
 app = new_app()
 
@@ -57,6 +58,8 @@ def remember(
         output.as_json(result)
         return
     output.say(f"{'Remembered' if result.created else 'Already remembered'}: {result.note.id}")
+    if expiry := text_of(result.note.frontmatter, "expires"):
+        output.say(f"It is left out of recall after {expiry}.")
     if result.superseded:
         output.say(f"It supersedes {result.superseded.id}.")
     elif result.created and result.similar:

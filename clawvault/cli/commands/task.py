@@ -109,7 +109,7 @@ def list_tasks(
     print_tasks(tasks, json=json, if_none="No tasks found.")
 
 
-@app.command(epilog=example("vault task ready --owner mara -n 3"))
+@app.command(epilog=example("vault task ready --owner greta -n 3"))
 def ready(
     owner: OwnerOption = None,
     project: ProjectOption = None,
