@@ -38,6 +38,7 @@ def compose(store: Store) -> str:
     outline = [row for row in index.notes.outline() if row[2] != "skill"]
     links = index.links.all()
     mentions = Counter(link.target for link in links)
+    relations = Counter(link.relation for link in links if link.relation not in ("entities", "session"))
 
     def best_known(kind: str) -> list[str]:
         notes = sorted((row for row in outline if row[2] == kind), key=lambda row: -mentions[row[0]])
@@ -49,7 +50,7 @@ def compose(store: Store) -> str:
         "Projects": best_known("project"),
         "Other entities": best_known("entity"),
         "Tags": [tag for tag, _ in Counter(tag for row in outline for tag in row[3]).most_common()],
-        "Relations": [name for name, _ in Counter(link.relation for link in links).most_common() if name],
+        "Relations": [name for name, _ in relations.most_common() if name],
     }
     holds = "\n".join(f"- {label}: {_quoted(items)}" for label, items in lists.items() if items) or "Nothing yet."
     description = "Long-term memory of decisions, people, projects and tasks. Use it to recall or store any of them."

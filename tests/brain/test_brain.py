@@ -120,7 +120,8 @@ def test_the_brain_and_the_command_line_see_the_same_notes(brain, cli, vault):
     assert brain.get(key)["content"] == RYE
     assert brain.store(RYE)["_key"] == key and not (vault.root / f"memories/{key}.md").exists()
     assert "Summed up" in cli("compact", "2027-01-05").out
-    assert "`Felix Aydin`" in vault.knowledge.generate_skill().read_text()
+    skill = vault.knowledge.generate_skill().read_text()
+    assert "`Felix Aydin`" in skill and "`entities`" not in skill
 
 
 def test_the_neighbourhood_is_breadth_first_over_both_kinds_of_edge(brain):
