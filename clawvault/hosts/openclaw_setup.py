@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +27,8 @@ _ANSWER_SECONDS = 300
 _STEPS = 5
 
 
-def install(vault: Path, *, consented: bool) -> None:
-    """OpenClaw asks its user whether they trust the plugin. Only `consented` answers for them."""
+def install(vault: Path, *, consented: bool, ask: Callable[[str], bool]) -> bool:
+    """Says whether the plugin may read prompts. Every question goes to the user, unless they have `consented`."""
     _program()
     plugin = installable_copy() / _PLUGIN
     if not consented and not sys.stdin.isatty():
@@ -41,14 +42,17 @@ def install(vault: Path, *, consented: bool) -> None:
         if present:  # OpenClaw replaces a plugin only with --force, which would also answer its question.
             _run_in_view("plugins", "uninstall", _PLUGIN)
         _run_in_view("plugins", "install", str(plugin))
+    # OpenClaw's own review shows this as denied, and has no question for it.
+    granted = consented or ask("Let the plugin read prompts, to recall notes for them (allowConversationAccess)?")
     entry = {
         "enabled": True,
-        "hooks": {"allowConversationAccess": True},
+        "hooks": {"allowConversationAccess": granted},
         "config": {"vault": str(vault), "command": program.command()},
     }
     done = _run("config", "patch", "--stdin", given=json.dumps({"plugins": {"entries": {_PLUGIN: entry}}}))
     if done.returncode:
         raise Unavailable(f"OpenClaw has the plugin but refused its settings: {_said(done)}", "See `vault compat`.")
+    return granted
 
 
 def uninstall(*, consented: bool) -> bool:

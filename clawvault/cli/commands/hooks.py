@@ -19,7 +19,9 @@ HostArgument = Annotated[Host, typer.Argument(metavar="HOST", help="openclaw or 
 ProjectOption = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="Claude Code: this project's settings, not the user's.")
 ]
-YesOption = Annotated[bool, typer.Option("--yes", "-y", help="OpenClaw: give your consent without its questions.")]
+YesOption = Annotated[
+    bool, typer.Option("--yes", "-y", help="OpenClaw: consent to the plugin, and to its reading prompts.")
+]
 
 app = new_app("Give OpenClaw or Claude Code this memory.", example("vault hooks install claude-code"))
 
@@ -30,15 +32,16 @@ def install(
 ) -> None:
     """Install the hooks and the skill, for this vault. Running it again is safe.
 
-    The hooks read each prompt and the session's transcript. In OpenClaw this grants the plugin that access.
+    The hooks read each prompt and the session's transcript. For OpenClaw you are asked for your consent.
     """
     from clawvault.hosts import claude_code_setup, openclaw_setup
 
     _check_project(host, project)
     root = open_vault(vault).root
     if host == "openclaw":
-        openclaw_setup.install(root, consented=yes)
-        output.say(f"OpenClaw now remembers in {root}. Its plugin may read prompts and add to them.")
+        granted = openclaw_setup.install(root, consented=yes, ask=typer.confirm)
+        access = "Its plugin may read prompts and add to them." if granted else "Prompts get no recall."
+        output.say(f"OpenClaw now remembers in {root}. {access}")
         output.say("Check it with `vault compat`.")
     else:
         file = claude_code_setup.settings_file(project)
