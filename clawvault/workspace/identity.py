@@ -23,7 +23,7 @@ _IN_NODE = re.compile(rf"(?:^|\|)[ \t]*(?:[-*+][ \t]+)?{_LABEL}([^\n|]*)", re.MU
 
 def sync_identity(nodes: Nodes, folder: HostFolder, last: dict[str, list[str]], prefer: Side | None) -> list[str]:
     """Returns the conflicts. `last` is brought up to date."""
-    node = next((node for node in nodes.of(kinds.SOUL) if node.name.lower() == _SECTION.lower()), None)
+    node = next(iter(nodes.of(kinds.SOUL, named=_SECTION)), None)
     on_disk = folder.read(IDENTITY_FILE)
     file_text, node_text = on_disk or "", node.text if node else ""
     file_values, node_values = _values(_IN_FILE, file_text), _values(_IN_NODE, node_text)

@@ -13,7 +13,7 @@ from clawvault.files.trash import Trash
 from clawvault.model import Note
 from clawvault.settings.workspace import WORKSPACE, workspace_name
 from clawvault.store import Store
-from clawvault.text import frontmatter, splice
+from clawvault.text import frontmatter, splice, values
 from clawvault.text.slugs import one_line, slugify
 from clawvault.workspace.results import Changes
 
@@ -68,10 +68,12 @@ class Nodes:
         self._dry_run = dry_run
         self._claimed: set[str] = set()
 
-    def of(self, kind: Kind) -> list[WorkspaceNode]:
+    def of(self, kind: Kind, *, named: str | None = None) -> list[WorkspaceNode]:
         """In the order of their priority."""
         default, found = self._store.config.get(WORKSPACE), []
         for note in self._store.fresh().notes.select(type=kind.type):
+            if named and (values.text_of(note.frontmatter, kind.name_key) or note.title).lower() != named.lower():
+                continue
             properties = properties_of(note, default)
             if properties["workspace"] == self.workspace:
                 name, text = one_line(properties[kind.name_key]), properties[kind.body_key]
