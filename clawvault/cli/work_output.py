@@ -1,5 +1,7 @@
 """How the task, project and board commands print, and the options that they share."""
 
+import shutil
+import sys
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated
 
@@ -51,7 +53,22 @@ def print_tasks(tasks: Sequence["Task"], *, json: bool, if_none: str) -> None:
             for task in tasks
         ]
         used = [place for place in range(len(columns)) if any(row[place] for row in rows)]
-        output.table([columns[place] for place in used], ([row[place] for place in used] for row in rows))
+        table = [[row[place] or "" for place in used] for row in (columns, *rows)]
+        if sys.stdout.isatty() and _width(table) > shutil.get_terminal_size().columns:
+            output.say("\n".join(map(_in_two_lines, tasks)))
+        else:
+            output.table(table[0], table[1:])
+
+
+def _width(table: Sequence[Sequence[str]]) -> int:
+    return sum(max(map(len, column)) + 2 for column in zip(*table, strict=True)) - 2
+
+
+def _in_two_lines(task: "Task") -> str:
+    """For a terminal in which a table would break its slugs and dates apart."""
+    due, waits = due_of(task) and f"due {due_of(task)}", waits_of(task) and f"waits for {waits_of(task)}"
+    details = (task.status, task.priority, due, task.owner and f"@{task.owner}", task.project, waits)
+    return f"{task.title} ({task.slug})\n  {', '.join(filter(None, details))}"
 
 
 def due_of(task: "Task") -> str:

@@ -147,7 +147,8 @@ class WorkIndex:
         if found or not partly:
             return found
         # The file name is what is left of the path after its last slash, less the extension.
-        file_name = "substr(path, length(rtrim(path, replace(path, '/', ''))) + 1)"
+        # `json_each` has a column `path` too.
+        file_name = "substr(notes.path, length(rtrim(notes.path, replace(notes.path, '/', ''))) + 1)"
         holding = f"""NOT EXISTS (SELECT 1 FROM json_each(:words) WHERE NOT instr(title_key, value)
             AND NOT instr(replace(lower({file_name}), '.md', ''), value)) ORDER BY +path"""
         words = title_key(name).split()

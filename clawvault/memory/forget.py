@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from clawvault.errors import Conflict, NotFound
 from clawvault.files.trash import Trash, Trashed
+from clawvault.memory import summary_lines
 from clawvault.memory.writing import read_note
 from clawvault.model import GRAPH_FILE, Note, note_id
 from clawvault.store import Store
@@ -34,6 +35,9 @@ def forget(store: Store, id: str, *, purge: bool) -> Forgotten:
         earlier = [old for old, new in retired.items() if new == path]
         if (later := retired.get(path)) and earlier:
             _close_chain(store, earlier, later)
+        for link in index.links.into(path):
+            if (holder := index.notes.get(link.source)) and summary_lines.is_summary(holder):
+                summary_lines.drop_source(store, holder.path, link.written)
         linked_from = tuple(dict.fromkeys(note_id(link.source) for link in store.fresh().links.into(path)))
         if purge:
             for item in trash.items():

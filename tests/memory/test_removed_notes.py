@@ -82,3 +82,13 @@ def test_no_note_is_put_where_the_scan_would_miss_it(cli, vault, write):
         assert f"skips {folder}" in cli("store", "-c", folder, "-t", "A", "--content", "B", code=1).err
         assert f"skips {folder}" in cli("move", "note", f"{folder}/", code=1).err
     assert note.exists()
+
+
+@pytest.mark.parametrize("purge", [False, True])
+def test_a_daily_summary_forgets_too(vault, write, purge):
+    write("memories/gate.md", "The code is 4471.")
+    write("memories/oven.md", "It takes 96 loaves.")
+    kept = "---\ntype: daily_summary\n---\n## Fact\n- It takes 96 loaves. [[memories/oven|source]]\n"
+    summary = write("summaries/default_2027-01-05.md", kept + "- The code is 4471. [[memories/gate|source]]\n")
+    assert vault.forget("memories/gate", purge=purge).linked_from == ()
+    assert summary.read_text() == kept

@@ -338,3 +338,16 @@ def test_the_agenda_is_the_top_of_the_full_lists(vault, write, limit):
         ("blocked", tasks.blocked()),
     ):
         assert (list(getattr(agenda, stage)), getattr(agenda, f"{stage}_total")) == (found[:limit], len(found))
+
+
+def test_a_part_of_the_file_name_finds_a_task_whose_title_differs(vault, write):
+    write("tasks/Roof Tiles.md", "# Call the supplier\n")
+    assert vault.tasks.get("roof").slug == vault.tasks.get("tiles supplier").slug == "Roof Tiles"
+
+
+def test_a_narrow_terminal_gets_whole_slugs(cli, vault, monkeypatch):
+    vault.tasks.add("Check the ingredient lists", owner="felix", due="2999-01-22")
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", "60")
+    expected = "Check the ingredient lists (check-the-ingredient-lists)\n  open, due 2999-01-22, @felix\n"
+    assert cli("task", "list").out == expected
