@@ -69,6 +69,7 @@ def test_dry_run_shows_a_diff_and_a_bad_note_stops_nothing(cli, known, write):
     assert f"+++ b/inbox/note.md\n@@ -2 +2 @@\n-Ask Noor Haddad.\n+Ask {NOOR}.\n" in result.out
     assert "inbox/bad.md" in result.err
     assert file.read_text() == "Hello.\nAsk Noor Haddad.\n"
+    assert "inbox/bad.md" in cli("link", "--all", code=1).err and NOOR in file.read_text()
     assert "--all" in cli("link", code=1).err
 
 

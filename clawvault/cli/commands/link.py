@@ -40,7 +40,7 @@ def link(
         with output.progress("Linking") as progress:
             result = obsidian.link(file, dry_run=dry_run, progress=progress)
         _print_linked(result, dry_run, json)
-        if result.problems and file is not None:
+        if result.problems and (file is not None or not dry_run):
             raise typer.Exit(1)
     else:
         output.say("Backlinks are always up to date; there is nothing to rebuild.")
