@@ -25,7 +25,9 @@ CREATE TABLE notes (
     problem TEXT
 );
 CREATE INDEX notes_by_type ON notes (type, moment);
-CREATE INDEX notes_by_status ON notes (type, status, priority, due) WHERE status IS NOT NULL;
+-- Holds all that ordering tasks needs, so that `wake` reads no row that it will not show.
+CREATE INDEX notes_by_status ON notes (type, status, priority, due IS NULL, due, moment, path, role, problem)
+    WHERE status IS NOT NULL;
 CREATE INDEX notes_by_title ON notes (title_key);
 CREATE INDEX notes_by_expiry ON notes (expires) WHERE expires IS NOT NULL;
 CREATE INDEX notes_with_problems ON notes (path) WHERE problem IS NOT NULL;

@@ -25,6 +25,7 @@ from clawvault.knowledge.model import (
     NewMemory,
     Relation,
 )
+from clawvault.memory import summary_lines
 from clawvault.memory.writing import read_note
 from clawvault.model import ENTITY_TYPES, Note
 from clawvault.recall.results import Hit
@@ -75,8 +76,8 @@ class Knowledge:
                     continue
                 if link.relation:
                     relations.remove(self._store, holder.path, link.relation, link.written)
-                elif summaries.is_summary(holder):
-                    summaries.drop_source(self._store, holder.path, link.written)
+                elif summary_lines.is_summary(holder):
+                    summary_lines.drop_source(self._store, holder.path, link.written)
         self._access.add([memories.key_of(note)], None)
         return True
 
@@ -203,7 +204,7 @@ class Knowledge:
         notes = [
             note
             for note in queries.dated_near(index, MEMORY_TYPES, agent, first, end)
-            if note.date == chosen and note.path not in retired and not summaries.is_summary(note)
+            if note.date == chosen and note.path not in retired and not summary_lines.is_summary(note)
         ]
         if not notes:
             return None
@@ -215,7 +216,7 @@ class Knowledge:
     def counts(self) -> dict[str, int]:
         index = self._store.fresh()
         expired = [path for path, successor in index.notes.retired().items() if successor is None]
-        logs = queries.count_notes(index, ["daily-summary"], folder=summaries.FOLDER)
+        logs = queries.count_notes(index, ["daily-summary"], folder=summary_lines.FOLDER)
         edges = [
             (source in ENTITY_TYPES or target in ENTITY_TYPES, number)
             for source, target, number in queries.count_edges(index, expired)
@@ -256,7 +257,7 @@ class Knowledge:
         found = [memories.as_memory(note, clock, self._access.of(memories.key_of(note))) for note in notes]
         return [
             replace(memory, content=summaries.current_text(self._store, memory.note))
-            if summaries.is_summary(memory.note)
+            if summary_lines.is_summary(memory.note)
             else memory
             for memory in found
         ]
@@ -282,7 +283,7 @@ class Knowledge:
         return [Connection(note, relation, distance, self._subject(note)) for note, relation, distance in steps]
 
     def _subject(self, note: Note) -> Memory | Conversation | DailySummary | None:
-        if summaries.is_summary(note):
+        if summary_lines.is_summary(note):
             return replace(summaries.as_summary(self._store, note), text=summaries.current_text(self._store, note))
         if note.type == "session":
             return self._conversation(note)
@@ -297,6 +298,6 @@ def _nearest(recall: Recall, query: str, limit: int, paths: Collection[str]) -> 
     """Twice `limit`, since some drop out. A summary is scored whole, or it would tie with each memory it quotes."""
     hits = recall.similar(query, limit=limit * 2, paths=paths)
     for place, hit in enumerate(hits):
-        if summaries.is_summary(hit.note) and (pair := recall.vectors([query, hit.note.content])) is not None:
+        if summary_lines.is_summary(hit.note) and (pair := recall.vectors([query, hit.note.content])) is not None:
             hits[place] = replace(hit, score=float(pair[0] @ pair[1]))
     return sorted(hits, key=lambda hit: -hit.score)

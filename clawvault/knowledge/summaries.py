@@ -1,25 +1,17 @@
 """A day's memories in one note, in `summaries/`. Each line links to its source."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import date
 
 from clawvault.files.trash import Trash
 from clawvault.knowledge.memories import key_for
 from clawvault.knowledge.model import DailySummary, Memory, agent_of, created_at
+from clawvault.memory.summary_lines import FOLDER, SOURCE, without
 from clawvault.memory.writing import read_note
 from clawvault.model import Note
 from clawvault.store import Store
 from clawvault.text import frontmatter, splice
 from clawvault.text.slugs import link_to, one_line, slugify
-
-FOLDER = "summaries/"
-_SOURCE = re.compile(r" \[\[([^\[\]|]+)\|source\]\]$", re.MULTILINE)
-_EMPTY_SECTION = re.compile(r"\n## .*\n(?=\n## |\Z)")
-
-
-def is_summary(note: Note) -> bool:
-    return note.type == "daily-summary" and note.path.startswith(FOLDER)
 
 
 def write(store: Store, day: date, agent: str, memories: Sequence[Memory]) -> Note:
@@ -47,16 +39,12 @@ def write(store: Store, day: date, agent: str, memories: Sequence[Memory]) -> No
         return read_note(store, path)
 
 
-def drop_source(store: Store, path: str, written: str) -> None:
-    store.files.edit(path, lambda text: _without(text, lambda source: source == written))
-
-
 def current_text(store: Store, note: Note) -> str:
     """Its text without the lines of memories that have expired, been superseded or gone. Empty if that is all."""
     index = store.fresh()
     gone = {None, *index.notes.retired()}
-    kept = _without(note.content, lambda source: index.links.resolve(source, note.path) in gone)
-    return "" if kept != note.content and not _SOURCE.search(kept) else _plain(kept)
+    kept = without(note.content, lambda source: index.links.resolve(source, note.path) in gone)
+    return "" if kept != note.content and not SOURCE.search(kept) else _plain(kept)
 
 
 def as_summary(store: Store, note: Note) -> DailySummary:
@@ -65,17 +53,11 @@ def as_summary(store: Store, note: Note) -> DailySummary:
         agent=agent_of(note),
         date=note.date,
         text=_plain(note.content),
-        sources=tuple(_SOURCE.findall(note.content)),
+        sources=tuple(SOURCE.findall(note.content)),
         created=created_at(note, store.clock),
         note=note,
     )
 
 
 def _plain(body: str) -> str:
-    return _SOURCE.sub("", body).rstrip("\n")
-
-
-def _without(text: str, is_gone: Callable[[str], bool]) -> str:
-    lines = (line for line in text.split("\n") if not any(map(is_gone, _SOURCE.findall(line))))
-    kept = "\n".join(lines)
-    return text if kept == text else _EMPTY_SECTION.sub("", kept)
+    return SOURCE.sub("", body).rstrip("\n")
