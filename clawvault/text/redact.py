@@ -31,7 +31,7 @@ _NAME_HINTS = (
     "passw|passphrase|passcode|pass=|pass:|pass =|pass is|pass\"|pass'|pwd|secret|token|credential"
     "|key=|key:|key =|key\"|key'|key\\|key*|key is|key was|key for|key to|key of|key on"
 )
-_PASSWORD = r"pass(?:word|wd|phrase|code)|(?<![a-z])pass|(?<=[_.-])pwd"
+_PASSWORD = r"pass(?:word|wd|phrase|code)|(?<![a-z])pass|(?<=[_.;-])pwd"
 _KEY = (
     r"secret|token|credentials?"
     r"|(?:api|access|secret|private|account|auth|signing|encryption|licen[sc]e|master)[ _-]?key"
@@ -40,6 +40,14 @@ _QUOTED = r"""(?P<quote>\\?["'`])(?P<secret>[^\n]{1,500}?)(?P=quote)"""
 _BARE = r"""(?P<secret>[^\s"'`=>](?:(?![.,;"'`)}\]]{0,4}(?:\s|$)|\\n|&\w{1,40}=|",)\S)*+)"""
 _ASSIGNED = r"""(?:\\?["']|\*\*)?[ \t]{0,8}(?::=|=>|[:=])(?:\*\*)?[ \t]{0,8}"""
 _SPOKEN = r"(?: (?:for|to|of|on)(?: [\w.@'-]{1,40}){1,4}?)?(?: is| was|'s| to)(?: now| still| just)?:? "
+# Where a name only suggests a secret, the value has to mix letters and digits.
+_MIXED = r"""["'`]?(?=[^\s"'`]{0,200}\d)(?=[^\s"'`]{0,200}[A-Za-z])(?P<secret>[\w+/!@#$%^*~-][\w+/=!@#$%^*~-]{7,})"""
+_OTHER_LANGUAGES = "passwort|kennwort|contraseña|mot de passe|senha|wachtwoord|пароль|密码|パスワード"
+_NOT_A_DATABASE_KEY = r"(?<!PRIMARY)(?<!FOREIGN)(?<!PARTITION)(?<!SORT)(?<!CACHE)(?<!PUBLIC)"
+_SAID_OF_A_PASSWORD = (
+    r"\w+(?:ed|ing|ble)|(?:in)?(?:correct|valid|secure)|wrong|right|empty|blank|null|fine|okay|good|weak|strong|short"
+    r"|long|safe|secret|optional|mandatory|different|unknown|hidden|gone|lost|reset|here|there|below|above|this|that"
+)
 
 _RULES = (
     _rule(
@@ -48,6 +56,11 @@ _RULES = (
         r"(?s:.*?)(?:-----END [A-Z ]{0,40}-----|\Z))",
     ),
     _rule("://", r"://[^\s/:@]{0,200}:(?P<secret>[^\s/]{1,300})@(?=[\w\[])"),
+    _rule("://", r"://[\w.-]{0,200}:(?!\d{1,5}/)(?P<secret>[^\s@]{1,300})@(?=[\w\[])"),
+    _rule("://", r"://(?P<secret>[\w-]{20,300})@(?=[\w\[])"),
+    _rule(
+        "key=|sig=|signature=", r"(?i)[?&](?:key|sig|(?:x-amz-)?signature)=(?P<secret>[\w%+/=-]{12,})", certain=False
+    ),
     _rule("hooks.slack.com", r"hooks\.slack\.com/services/(?P<secret>[\w/]{20,})"),
     _rule("/api/webhooks/", r"/api/webhooks/\d+/(?P<secret>[\w-]{20,})"),
     _token("sk-", r"sk-[\w-]{20,}"),
@@ -67,13 +80,25 @@ _RULES = (
     _rule("curl", r"""\s(?:-u|--user)[ =]["']?[^\s:]{1,100}:(?P<secret>[^\s"']{3,})"""),
     _rule("mysql|mariadb", r"""\b(?:mysql\w{0,5}|mariadb) [^\n]{0,200}?(?<= )-p["']?(?P<secret>[^\s"']+)"""),
     _rule("sshpass", r"""\bsshpass -p ?["']?(?P<secret>[^\s"']+)"""),
+    _rule("redis-cli|login ", rf"\b(?:redis-cli(?: [^\n]{{0,200}}?)? -a|login(?: [^\n]{{0,200}}?)? -p) {_MIXED}"),
     _rule("identified by|with password", rf"(?i:identified by|with password) {_QUOTED}"),
     _rule("--", rf"--[\w-]{{0,20}}(?:password|token|secret|api-key) (?!-)[\"']?{_BARE}", certain=False),
     _rule(_NAME_HINTS, rf"(?i:{_PASSWORD}|{_KEY})(?:{_ASSIGNED}|{_SPOKEN}){_QUOTED}"),
-    _rule(_NAME_HINTS, rf"(?:(?i:{_PASSWORD})|(?:SECRET|TOKEN|_KEY)(?:_BASE)?)={_BARE}"),
+    _rule(_NAME_HINTS, rf"(?:(?i:{_PASSWORD})|(?:SECRET|TOKEN|{_NOT_A_DATABASE_KEY}_KEY)(?:_BASE)?)={_BARE}"),
     _rule("passw|passphrase", rf"(?im:password|passwd|passphrase): {_BARE}(?=[ \t]*(?:\r?\n|$))"),
     _rule(_NAME_HINTS, rf"(?i:{_PASSWORD}|{_KEY})(?:{_ASSIGNED}|{_SPOKEN}){_BARE}", certain=False),
     _rule("password", rf"(?i:password) {_BARE}", certain=False),
+    _rule("password is ", rf"(?im)password is (?!(?:{_SAID_OF_A_PASSWORD})\b)(?P<secret>[a-z]{{4,40}})(?=[.,!]|$)"),
+    # `API_KEY_2=`, `STRIPE_KEY: `, `env["TOKEN"] = `, `<password>`, `setPassword(`, a table's cell, "use token ...".
+    _rule(
+        'passw|secret|token|key|pw|"auth"|recovery code|backup code',
+        rf"(?:(?i:{_PASSWORD}|{_KEY}|(?<![a-z])pwd?|(?<=\")auth|(?:recovery|backup) code)|{_NOT_A_DATABASE_KEY}_KEY)"
+        r"(?:_(?!(?i:file|path|url|id|name|type|model))[A-Za-z\d]{1,20}){0,2}"
+        rf"""(?:["']?\]?[ \t]{{0,8}}[:=]\s{{0,12}}|>|\((?=["'])| [|-] | is | ){_MIXED}""",
+        certain=False,
+    ),
+    _rule(_OTHER_LANGUAGES, rf"(?i:{_OTHER_LANGUAGES})(?: ?[:=：是は] ?| (?:ist|lautet|es|est|é|is) ){_MIXED}"),
+    _rule("card", r"(?i)\bcard\b[^\n\d]{0,30}(?P<secret>[2-6]\d{3}(?:[ -]?\d){11,12})\b"),
     _rule(
         "pin for|pin to|pin was|pin:|pin is|pin code|pin number|passcode",
         rf"(?i:\bpin(?: code| number)?|passcode)(?:: ?|{_SPOKEN})(?P<secret>\d{{4,8}})\b",

@@ -28,6 +28,22 @@ FILL = "a1B2c3D4e5" * 4
         "https://example.com/hook?token={}&page=2",
         "mysql -u root -p{} shop",
         "tool --password {} --verbose",
+        'export STRIPE_KEY="{}"',
+        "OPENAI_KEY: {}",
+        "DB_PW={}",
+        "PASSWORD_PROD={}",
+        "API_KEY_2={}",
+        'os.environ["API_KEY"] = "{}"',
+        'setPassword("{}")',
+        "<password>{}</password>",
+        "| password | {} |",
+        "password:\n  {}",
+        "use token {} for the call",
+        "redis-cli -h cache -a {} ping",
+        "docker login -u me -p {}",
+        "https://example.com/maps?key={}&z=1",
+        "Passwort: {}",
+        "密码是{}",
         "CREATE USER app WITH PASSWORD '{}';",
     ],
 )
@@ -54,6 +70,20 @@ def test_a_vendor_key_is_known_by_its_shape(prefix):
     assert redact(f"try {prefix}{FILL} instead") == f"try {REDACTED} instead"
 
 
+@pytest.mark.parametrize(
+    ("template", "secret"),
+    [
+        ("my password is {}.", "sunflower"),
+        ("https://{}@example.com/a.git", FILL),
+        ("postgres://app:{}@db/shop", "made/up"),
+        ("Server=db;Pwd={}", "sunflower"),
+        ("my card number is {}, expires soon", "4111 1111 1111 1111"),
+    ],
+)
+def test_a_secret_is_known_by_its_place(template, secret):
+    assert redact(template.format(secret)) == template.format(REDACTED)
+
+
 def test_a_private_key_is_removed_even_when_cut_short():
     key = f"-----BEGIN OPENSSH PRIVATE KEY-----\n{FILL}\n"
     assert redact(f"a {key}-----END OPENSSH PRIVATE KEY----- b") == f"a {REDACTED} b"
@@ -68,6 +98,9 @@ def test_a_private_key_is_removed_even_when_cut_short():
         "The secret is patience.",
         "password = os.environ['DB_PASSWORD']",
         "PASSWORD=$DB_PASSWORD",
+        "PRIMARY_KEY=id TOKEN_LIMIT=200000 TOKEN_FILE=token2.txt",
+        "My password is wrong. The password is required.",
+        "git clone ssh://git@example.com:22/a@b && mkdir -p build2024/x",
         "def login(password: str):",
         "See https://example.com:8080/a@b and commit 3f9a1c0b77de41c23f9a1c0b77de41c23f9a1c0b.",
         "A task-based-approach-to-everything-here passes: 12 tests",
