@@ -205,3 +205,14 @@ def test_a_mistyped_entry_is_refused(monkeypatch, written):
 def test_the_http_client_is_not_loaded_without_a_model():
     code = "import sys, clawvault.providers.llm.chain; sys.exit('httpx2' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_local_server_gets_the_schema_unless_it_refuses_one():
+    schema = {"type": "integer"}
+    with FakeLLM("1", Raw(400), "2") as llm:
+        assert chain_of(f"ollama:m@{llm.url}").complete("p", int, schema=schema).value == 1
+        chain = chain_of(llm.entry)
+        assert [chain.complete("p", int, schema=schema).value for _ in range(2)] == [2, 2]
+    to_ollama, refused, *later = (request.body for request in llm.requests)
+    assert to_ollama["format"] == refused["response_format"]["json_schema"]["schema"] == schema
+    assert ["response_format" in body for body in later] == [False, False]

@@ -63,12 +63,10 @@ def test_a_real_refusal_and_a_real_cut_reply_are_reported(use):
     assert "cut short" in str(use("compatible").complete("Tell a long story.", str, max_tokens=3))
 
 
-def test_replay_with_a_real_model_says_who_observed_and_loses_nothing(use, vault, tmp_path):
+def test_a_real_model_observes_when_held_to_the_schema(use, vault, tmp_path):
     use("compatible")
     (tmp_path / "chat.txt").write_text("User: We decided to keep the kiln log in SQLite.\n")
-    vault.settings.set("llm.timeout", "20")
-    result = vault.transcripts.replay(tmp_path / "chat.txt", use_llm=True)
-    assert "compatible:smol" in result.observers[0]
-    assert [record.text for record in vault.ledger.turns()] == ["We decided to keep the kiln log in SQLite."]
-    # A model this small seldom keeps to the form. Then the local observer must have taken over.
-    assert result.observers[0].startswith("Answered by") or result.observations == 1
+    vault.settings.set("llm.timeout", "300")
+    result = vault.ledger.observe(tmp_path / "chat.txt")
+    assert result.observers == ["Answered by compatible:smol."]
+    assert (result.entries[0].type, "SQLite" in result.entries[0].content) == ("decision", True)

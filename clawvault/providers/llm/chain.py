@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from clawvault.config import Config, user_cache_folder
 from clawvault.errors import InvalidInput
@@ -47,6 +47,7 @@ class Chain:
         self._config = config
         self._sleep = sleep
         self._resting: dict[Provider, tuple[float, str]] = {}
+        self._refused_a_schema: set[Provider] = set()
 
     @classmethod
     def from_config(cls, config: Config, *, model: str | None = None) -> "Chain":
@@ -63,7 +64,13 @@ class Chain:
         return bool(self._entries)
 
     def complete(
-        self, prompt: str, validate: Callable[[str], T], *, system: str = "", max_tokens: int = 1024
+        self,
+        prompt: str,
+        validate: Callable[[str], T],
+        *,
+        system: str = "",
+        max_tokens: int = 1024,
+        schema: dict[str, Any] | None = None,
     ) -> Completion[T]:
         """`validate` turns a reply into its value, or raises ValueError to pass on to the next provider."""
         failures: list[str] = []
@@ -71,7 +78,7 @@ class Chain:
             until, reason = self._resting.get(provider, (0.0, ""))
             if time.monotonic() >= until:
                 try:
-                    reply = self._ask(provider, Question(prompt, system, max_tokens))
+                    reply = self._ask_with_or_without_schema(provider, Question(prompt, system, max_tokens, schema))
                     return Completion(validate(reply), str(provider), tuple(failures))
                 except Failure as failure:
                     reason = str(failure)
@@ -81,6 +88,17 @@ class Chain:
                     reason = "the reply was not in the form asked for"
             failures.append(f"{provider}: {reason}")
         return Completion(None, None, tuple(failures))
+
+    def _ask_with_or_without_schema(self, provider: Provider, question: Question) -> str:
+        """Not every server that calls itself compatible takes a schema."""
+        if question.schema and provider not in self._refused_a_schema:
+            try:
+                return self._ask(provider, question)
+            except Failure as failure:
+                if provider.name != "compatible" or failure.status not in (400, 422):
+                    raise
+                self._refused_a_schema.add(provider)
+        return self._ask(provider, question._replace(schema=None))
 
     def _ask(self, provider: Provider, question: Question) -> str:
         headers = provider.headers()

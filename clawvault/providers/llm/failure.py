@@ -8,9 +8,16 @@ class Failure(Exception):
     """
 
     def __init__(
-        self, reason: str, *, may_pass: bool = False, wait: float | None = None, is_about_reply: bool = False
+        self,
+        reason: str,
+        *,
+        may_pass: bool = False,
+        wait: float | None = None,
+        is_about_reply: bool = False,
+        status: int | None = None,
     ) -> None:
         super().__init__(reason)
         self.may_pass = may_pass
         self.wait = wait
+        self.status = status
         self.is_about_reply = is_about_reply

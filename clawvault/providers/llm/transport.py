@@ -57,6 +57,7 @@ def _refusal(response: httpx2.Response) -> Failure:
         may_pass=status in (408, 409, 429) or status >= 500,
         wait=_retry_after(response.headers.get("retry-after", "")),
         is_about_reply=status in (400, 413, 422),
+        status=status,
     )
 
 

@@ -16,6 +16,8 @@ class Question(NamedTuple):
     prompt: str
     system: str
     max_tokens: int
+    schema: dict[str, Any] | None = None
+    """The JSON Schema of the reply. Small local models need it; hosted ones keep to the prompt."""
 
 
 class Reply(NamedTuple):
@@ -50,6 +52,12 @@ def _chat_request(model: str, question: Question, *, limit: str, spare: int = _R
         "messages": _messages(question),
         limit: question.max_tokens + spare,
     }
+
+
+def _compatible_request(model: str, question: Question) -> Request:
+    path, body = _chat_request(model, question, limit="max_tokens", spare=0)
+    form = {"type": "json_schema", "json_schema": {"name": "reply", "schema": question.schema}}
+    return path, {**body, **({"response_format": form} if question.schema else {})}
 
 
 def _chat_reply(body: Any) -> Reply:
@@ -93,6 +101,7 @@ def _ollama_request(model: str, question: Question) -> Request:
         "messages": _messages(question),
         "stream": False,
         "think": False,
+        **({"format": question.schema} if question.schema else {}),
         "options": {"num_predict": question.max_tokens, "num_ctx": _OLLAMA_CONTEXT_TOKENS},
     }
 
@@ -146,7 +155,7 @@ VENDORS = {
     "compatible": Vendor(
         "",
         "default",
-        partial(_chat_request, limit="max_tokens", spare=0),
+        _compatible_request,
         _chat_reply,
         ("CLAWVAULT_LLM_API_KEY",),
         needs_key=False,
