@@ -79,9 +79,10 @@ def _from_file(stream: IO[bytes], position: int, digest: str, reading: Reading, 
         position, hashed = 0, hashlib.sha256()
     stream.seek(position)
     added = stream.read()
-    if not _is_complete(added.rpartition(b"\n")[2], layout, finished):
+    last_line_at = max(added.rfind(b"\n"), added.rfind(b"\r")) + 1
+    if not _is_complete(added[last_line_at:], layout, finished):
         reading.skip(_UNFINISHED)
-        added = added[: added.rfind(b"\n") + 1]
+        added = added[:last_line_at]
     hashed.update(added)
     if not added:
         turns = []

@@ -16,6 +16,7 @@ from clawvault.transcripts.reading import (
     clean,
     content_parts,
     tool_call,
+    without_colour,
 )
 from clawvault.transcripts.turn import Role, Turn, content_id
 
@@ -84,7 +85,7 @@ class Messages:
 
 def starts_with_label(text: str) -> bool:
     """Whether a speaker's label opens the text, a title aside."""
-    for line in text.splitlines():
+    for line in without_colour(text).splitlines():
         if _LABEL.match(line):
             return True
         if line.strip() and not line.startswith("#"):
@@ -99,7 +100,8 @@ def text_turns(lines: Iterable[str], reading: Reading) -> Iterator[Turn]:
     time = None
     body: list[str] = []
     fenced = False
-    for line in lines:
+    for coloured in lines:
+        line = without_colour(coloured)
         if not fenced and (label := _LABEL.match(line)):
             if role:
                 yield from messages.make([(role, "\n".join(body))], time)
@@ -107,7 +109,7 @@ def text_turns(lines: Iterable[str], reading: Reading) -> Iterator[Turn]:
                 reading.skip("text before the first speaker")
             role = _SPEAKERS.get((label["heading"] or label["name"]).lower(), "other")
             time = reading.time(label["time"]) or time
-            line, body = line[label.end() :], []  # noqa: PLW2901
+            line, body = line[label.end() :], []
         fenced ^= line.count("```") % 2 == 1
         body.append(line.rstrip())
     if role is None and reading.needs_labels:

@@ -1,6 +1,7 @@
 """What every reader shares: tolerant access to foreign JSON, and the making of turns."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -22,6 +23,7 @@ SUBAGENT = "messages of sub-agents"
 UNREADABLE = "unreadable records"
 
 TOOL_CALL_BLOCKS = ("toolCall", "tool_use", "toolUse", "functionCall", "server_tool_use")
+_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
 _TEXT_BLOCKS = ("text", "input_text", "output_text")
 # As seconds this is the year 5138 and as milliseconds 1973, so the two units cannot be confused.
 _MILLISECONDS_FROM = 1e11
@@ -41,7 +43,12 @@ def as_text(value: object) -> str:
 
 def clean(text: str) -> str:
     """Trim, unify line ends, and replace half surrogate pairs, which JSON allows and UTF-8 does not."""
-    return text.encode(errors="replace").decode().replace("\r\n", "\n").strip()
+    return without_colour(text).encode(errors="replace").decode().replace("\r\n", "\n").strip()
+
+
+def without_colour(text: str) -> str:
+    """A terminal's codes would hide a speaker's label, or part a secret from its name."""
+    return _COLOUR.sub("", text)
 
 
 def tool_call(name: object, arguments: object) -> Part:

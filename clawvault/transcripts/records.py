@@ -1,6 +1,7 @@
 """Stream JSON records out of a file of any size, holding one at a time."""
 
 import codecs
+import io
 import json
 import re
 from collections.abc import Iterator
@@ -43,6 +44,8 @@ def line_records(stream: IO[bytes], reading: Reading) -> Iterator[Record]:
     for line in lines(stream, reading.label):
         if (record := parse_record(line)) is not None:
             yield record
+        elif b"\r" in line.strip():  # Its lines end in a bare CR.
+            yield from line_records(io.BytesIO(line.replace(b"\r", b"\n")), reading)
         elif line.removeprefix(codecs.BOM_UTF8).strip():
             reading.skip(UNREADABLE)
 
