@@ -1,4 +1,5 @@
 import json
+import time
 from datetime import UTC, datetime
 
 import pytest
@@ -221,12 +222,51 @@ def test_watch_observes_what_is_appended(spawn, tmp_path):
             process.terminate()
 
 
+def test_one_daemon_watches_the_sessions_folder_until_it_is_stopped(cli, vault):
+    try:
+        assert "in the background" in cli("observe", "--daemon", "--source", "chats").out
+        assert "already has an observer" in cli("observe", "--daemon", code=None).err
+        (vault.root / "sessions/chat.jsonl").write_text(event("We chose the blue tiles."))
+        deadline = time.monotonic() + 90
+        while not any(vault.ledger.turns(source="chats")) and time.monotonic() < deadline:
+            time.sleep(0.1)
+    finally:
+        stopped = cli("observe", "--stop").out
+    assert "Stopped" in stopped
+    assert [record.text for record in vault.ledger.turns(source="chats")] == ["We chose the blue tiles."]
+    assert (vault.root / ".clawvault/local/observe.log").read_text().splitlines() == [
+        f"Watching {vault.root / 'sessions'}."
+    ]
+    assert "No observer" in cli("observe", "--stop").out
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "\x1b[32mUser: We chose oak.\x1b[0m\n\x1b[1mUser:\x1b[0m I live in Ghent.\n",
+        '{"role": "user", "content": "We chose oak."}\r{"role": "user", "content": "I live in Ghent."}\r',
+    ],
+)
+def test_colour_codes_and_bare_carriage_returns_lose_no_turn(vault, tmp_path_factory, saved):
+    file = tmp_path_factory.mktemp("chats") / "chat"
+    file.write_bytes(saved.encode())
+    vault.ledger.observe(file)
+    assert [record.text for record in vault.ledger.turns()] == ["We chose oak.", "I live in Ghent."]
+
+
+def test_a_secret_in_coloured_output_is_redacted(cli, vault):
+    cli("observe", stdin=event("grep says \x1b[01;31m\x1b[KPASSWORD\x1b[m\x1b[K=made-up-4471"))
+    assert [record.text for record in vault.ledger.turns()] == ["grep says PASSWORD=[REDACTED]"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
         (["missing.jsonl"], "does not exist"),
         (["a", "--active"], "More than one"),
         (["--watch", "no"], "does not exist"),
+        (["--watch", "no", "--daemon"], "does not exist"),
+        (["--active", "--daemon"], "only watches"),
     ],
 )
 def test_bad_arguments_are_explained(cli, arguments, complaint):

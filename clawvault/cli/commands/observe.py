@@ -1,16 +1,15 @@
 """Distil a conversation into lasting memory."""
 
 import sys
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from clawvault.cli import output
+from clawvault.cli import output, watching
 from clawvault.cli.options import DryRunOption, JsonOption, VaultOption, example, new_app, open_vault
-from clawvault.errors import InvalidInput, NotFound, VaultError
+from clawvault.errors import InvalidInput
 from clawvault.ledger.results import Observed
 
 app = new_app()
@@ -23,7 +22,7 @@ _SHOWN_ENTRIES = 30
         "vault observe session.jsonl",
         'echo "User: we chose the blue tiles" | vault observe',
         "vault observe --active --agent main",
-        "vault observe --watch ~/.openclaw/agents/main/sessions",
+        "vault observe --watch ~/.openclaw/agents/main/sessions --daemon",
     )
 )
 def observe(
@@ -32,6 +31,10 @@ def observe(
     watch: Annotated[
         Path | None, typer.Option(metavar="PATH", help="Keep observing a file or folder until interrupted.")
     ] = None,
+    daemon: Annotated[
+        bool, typer.Option("--daemon", help="Watch in the background; without --watch, the vault's sessions/.")
+    ] = False,
+    stop: Annotated[bool, typer.Option("--stop", help="End what --daemon started.")] = False,
     agent: Annotated[str | None, typer.Option(metavar="ID", help="The OpenClaw agent; implies --active.")] = None,
     sessions_dir: Annotated[Path | None, typer.Option(help="Where the sessions are; implies --active.")] = None,
     min_new: Annotated[int, typer.Option(metavar="BYTES", min=0, help="Leave a session that gained less.")] = 0,
@@ -47,7 +50,7 @@ def observe(
     json: JsonOption = False,
     vault: VaultOption = None,
     compress: Annotated[Path | None, typer.Option(hidden=True)] = None,
-    daemon: Annotated[bool, typer.Option("--daemon", hidden=True)] = False,
+    detached: Annotated[bool, typer.Option("--detached", hidden=True)] = False,  # Given by --daemon to its child.
     # The original waited for this many tokens. Here every message is observed at once.
     threshold: Annotated[int, typer.Option(hidden=True)] = 0,
     reflect_threshold: Annotated[int, typer.Option(hidden=True)] = 0,
@@ -56,16 +59,29 @@ def observe(
     file, active = file or compress, active or bool(agent or sessions_dir)
     if (file is not None) + active + (watch is not None) > 1:
         raise InvalidInput("More than one thing to observe was given.", "Use one of a file, --active and --watch.")
+    if daemon and (file or active or dry_run):
+        raise InvalidInput("--daemon only watches.", "Give it --watch PATH, and no file, --active or --dry-run.")
+    opened = open_vault(vault)
+    if stop:
+        output.say("Stopped the observer." if watching.stop(opened) else "No observer is running.")
+        return
     if daemon:
-        raise InvalidInput(
-            "observe does not detach itself, so that it leaves no process behind.",
-            "Run --watch under your service manager, or `vault observe --cron` from cron.",
-        )
-    ledger = open_vault(vault).ledger
+        flags = [
+            f"--{name}={value}" for name, value in (("source", source), ("session", session), ("model", model)) if value
+        ]
+        flags += [] if extract_tasks is None else ["--extract-tasks" if extract_tasks else "--no-extract-tasks"]
+        path = watching.start(opened, watch, flags)
+        output.say(f"Observing {path} in the background. End that with `vault observe --stop`.")
+        return
+    ledger = opened.ledger
     common: dict[str, Any] = {"dry_run": dry_run, "extract_tasks": extract_tasks, "model": model}
     report = partial(_report, json=json, dry_run=dry_run)
     if watch is not None:
-        _watch(watch, partial(ledger.observe, watch, source=source, session=session, finished=False, **common), report)
+        observe_now = partial(ledger.observe, watch, source=source, session=session, finished=False, **common)
+        if detached:
+            watching.watch_detached(opened, watch, observe_now)
+        else:
+            watching.watch(watch, observe_now, report)
         return
     from_stdin = not active and (file is None or str(file) == "-")
     if from_stdin and sys.stdin.isatty():
@@ -79,25 +95,6 @@ def observe(
             transcript = sys.stdin.buffer if from_stdin or file is None else file
             result = ledger.observe(transcript, source=source, session=session, progress=progress, **common)
     report(result)
-
-
-def _watch(path: Path, observe_now: Callable[[], Observed], report: Callable[[Observed], None]) -> None:
-    from clawvault.daemon.watch import path_changes
-
-    if not path.exists():
-        raise NotFound(f"{path} does not exist.", "Check the path.")
-    print(f"Watching {path}. Press Ctrl-C to stop.", file=sys.stderr, flush=True)
-    warned: set[str] = set()
-    for _ in path_changes(path):
-        try:
-            result = observe_now()
-        except VaultError as error:  # A file caught in the middle of a rewrite must not end the watch.
-            result = Observed(warnings=[str(error)])
-        result.warnings = [warning for warning in result.warnings if warning not in warned]
-        warned.update(result.warnings)
-        if result.turns or result.warnings:
-            report(result)
-            sys.stdout.flush()
 
 
 def _report(result: Observed, *, json: bool, dry_run: bool) -> None:
