@@ -1,4 +1,5 @@
-"""Precision and recall of the local observer on the held-out third of a model-labelled set of turns.
+"""Precision and recall of the local observer on the held-out third of a model-labelled set of turns,
+and on a second set that was written apart from it.
 
 --fit      refit clawvault/ledger/observer/weights.json, on the other two thirds and the extra examples
 --tuning   cross-validate on those two thirds and list the mistakes; the held-out ones are never listed
@@ -20,8 +21,8 @@ from clawvault import Vault
 from clawvault.ledger.meaning import Meaning
 from clawvault.ledger.observer import classifier, cues, local
 from clawvault.ledger.observer.sentences import statements
-from clawvault.ledger.observer.standalone import without_dates
 from clawvault.ledger.raw import Record, turn_id
+from clawvault.text.gist import without_dates
 from clawvault.text.terms import terms
 
 DATA = Path(__file__).parent / "data"

@@ -1,4 +1,4 @@
-"""What `inject` asks of the index. Passage keys stay text here, since they are only compared."""
+"""What `inject` and recall ask of the index about the ledger. Passage keys stay text, being only compared."""
 
 import json
 from collections.abc import Collection
@@ -39,3 +39,12 @@ def first_line(database: Database, path: str) -> int:
     """Where a note's text begins, below its properties."""
     sql = "SELECT min(line) FROM passages WHERE note = (SELECT key FROM notes WHERE path = ?) AND line > 1"
     return int(database.value(sql, (path,)) or 1)
+
+
+def body_of(database: Database, path: str) -> str:
+    return str(database.value("SELECT body FROM notes CROSS JOIN contents ON note = key WHERE path = ?", (path,)) or "")
+
+
+def bodies_in(database: Database, folder: str) -> list[str]:
+    sql = "SELECT body FROM notes CROSS JOIN contents ON note = key WHERE path > ? AND path < ?"
+    return [body for (body,) in database.rows(sql, (f"{folder}/", f"{folder}0"))]

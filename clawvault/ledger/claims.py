@@ -8,9 +8,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from clawvault.ledger.observer.standalone import without_dates
 from clawvault.ledger.rivals import kind_of
-from clawvault.text.terms import STOP_TERMS, terms
+from clawvault.text.gist import FRAMING, without_dates, without_reason
+from clawvault.text.terms import terms
 
 Terms = frozenset[str]
 # The cosine of two short texts, or 0 when there is no embedder.
@@ -19,17 +19,6 @@ Similarity = Callable[[str, str], float]
 REVERSIBLE = frozenset({"decision", "preference", "fact", "relationship"})
 EVENTS = frozenset({"commitment", "todo", "milestone"})
 
-# Words that say how a claim is held, rather than what it is about.
-FRAMING = STOP_TERMS | frozenset(
-    terms(
-        "decide decision choose pick settle opt agree prefer preference like love enjoy want use go let lets keep "
-        "stick stay switch change move migrate adopt mind now actually really always usually still again back all "
-        "instead rather over anymore longer more much please one ones final finally officially after end up remember "
-        "note reminder todo remind need got currently definitely strongly ok okay yes no not never wo ca every "
-        "drink eat forward future update correction scratch wait thought way said mentioned know fyi today plan"
-    )
-)
-_REASON = re.compile(r",? \b(?:because|since|given that|so that|as it)\b.*|, (?:so|it's|it is|they're) .*")
 _PREAMBLE = re.compile(
     r"^(?:(?:actually|update|correction|reminder|remember|note|decision|again|no|wait|on second thoughts?|scratch that"
     r"|change of plans?|(?:i|we)(?:'ve)? changed (?:my|our) minds?|as i said|like i said|these days|from now on"
@@ -102,7 +91,7 @@ def read_claim(kind: str, text: str) -> Claim:
     lowered = text.lower().rstrip(".!")
     core = _PREAMBLE.sub("", lowered)
     if kind in REVERSIBLE:
-        core = _REASON.sub("", core)
+        core = without_reason(core)
     subject = _SUBJECT.match(core)
     if inverted := _INVERTED.fullmatch(core):
         subject = _SUBJECT.match(core := f"{inverted[2]} is {inverted[1]}")

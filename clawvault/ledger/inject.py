@@ -13,7 +13,7 @@ from clawvault.errors import InvalidInput, LimitExceeded
 from clawvault.index import guidance, passages
 from clawvault.index.live import Index
 from clawvault.index.passages import Row, Scope
-from clawvault.ledger.claims import FRAMING, read_claim, repeats, reverses
+from clawvault.ledger.claims import read_claim, repeats, reverses
 from clawvault.ledger.layout import OBSERVATIONS
 from clawvault.ledger.raw import turn_id
 from clawvault.model import Note
@@ -21,6 +21,7 @@ from clawvault.settings import ledger as settings
 from clawvault.settings import words
 from clawvault.store import Store
 from clawvault.text import chunks, observations, tokens, values
+from clawvault.text.gist import FRAMING
 from clawvault.text.slugs import one_line
 from clawvault.text.terms import STOP_TERMS, terms
 

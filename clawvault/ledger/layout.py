@@ -4,12 +4,13 @@ from datetime import date
 from pathlib import Path
 
 from clawvault.files.write import Files
+from clawvault.text.observations import EXPIRED_FOLDER, SUPERSEDED_FOLDER
 
 RAW = "ledger/raw"
 OBSERVATIONS = "ledger/observations"
 REFLECTIONS = "ledger/reflections"
-EXPIRED = "ledger/archive/observations"
-SUPERSEDED = "ledger/archive/superseded"
+EXPIRED = EXPIRED_FOLDER
+SUPERSEDED = SUPERSEDED_FOLDER
 STATE = "ledger/state"
 MEMORY_FILE = "MEMORY.md"
 

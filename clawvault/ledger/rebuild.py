@@ -12,7 +12,6 @@ from clawvault.ledger.layout import EXPIRED, OBSERVATIONS, SUPERSEDED, day_file
 from clawvault.ledger.memories import Memories
 from clawvault.ledger.observer.findings import Finding
 from clawvault.ledger.results import Rebuilt
-from clawvault.ledger.retention import as_said, successor_id
 from clawvault.model import Progress
 
 
@@ -49,7 +48,7 @@ def _rebuild_day(
     is_lost = not (job.store.files.read(path) or "").strip()
     live = job.days.on(day)
     archived = [
-        Sighting(day, as_said(each.observation))
+        Sighting(day, each.observation.as_said())
         for folder in (EXPIRED, SUPERSEDED)
         for each in job.days.on(day, folder)
     ]
@@ -94,8 +93,8 @@ def _rebuild_day(
 
 
 def _turns_that_superseded(job: Job) -> set[str]:
-    ids = (successor_id(each.observation) for each in job.days.since(folder=SUPERSEDED))
-    return {found.partition("-")[0] for found in ids if found}
+    successors = (each.observation.successor for each in job.days.since(folder=SUPERSEDED))
+    return {each.id.partition("-")[0] for each in successors if each}
 
 
 def _wording(sighting: Sighting) -> tuple[str, str, str]:

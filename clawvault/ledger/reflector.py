@@ -92,9 +92,9 @@ def _write_weeks(job: Job, memories: Sequence[Memory], first: date, dry_run: boo
             if sighting.folder == OBSERVATIONS:
                 weeks[sighting.day - timedelta(days=sighting.day.weekday())][memory] = sighting
     replaced = {
-        successor: replace(each, observation=retention.as_said(each.observation))
+        successor.id: replace(each, observation=each.observation.as_said())
         for each in job.days.since(folder=SUPERSEDED)
-        if (successor := retention.successor_id(each.observation))
+        if (successor := each.observation.successor) and successor.id
     }
     written = []
     for monday, said in sorted(weeks.items()):

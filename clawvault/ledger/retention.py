@@ -1,6 +1,5 @@
 """Moves what has expired or been superseded to `ledger/archive/`, where recall does not look."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
@@ -20,25 +19,13 @@ from clawvault.ledger.layout import (
 from clawvault.ledger.memories import Memories, Memory
 from clawvault.ledger.router import Router
 from clawvault.text import observations
-from clawvault.text.observations import PERMANENT, Observation
-
-_SUCCESSOR = re.compile(r" \(superseded by \[\[[^\[\]|]*?(?:#\^([\w-]+))?\|([\d-]{10})\]\]\)$")
+from clawvault.text.observations import PERMANENT
 
 
 def is_expired(sighting: Sighting, today: date, older_than: int | None = None) -> bool:
     importance = sighting.observation.importance
     lifetime = older_than if older_than is not None else 30 if importance >= 0.4 else 7
     return importance < PERMANENT and (today - sighting.day).days > lifetime
-
-
-def successor_id(archived: Observation) -> str | None:
-    """Of a line in the archive of superseded observations, the id of the one that replaced it."""
-    match = _SUCCESSOR.search(archived.content)
-    return match[1] if match else None
-
-
-def as_said(archived: Observation) -> Observation:
-    return replace(archived, content=_SUCCESSOR.sub("", archived.content))
 
 
 class Retention:

@@ -7,11 +7,14 @@ then a checksum of the line as it was generated, so a line that a person edited 
 import hashlib
 import re
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 TYPES = ("decision", "preference", "fact", "commitment", "milestone", "lesson", "relationship", "project")
 TODO = "todo"
 PERMANENT = 0.8
 TURN_ID_LENGTH = 12
+EXPIRED_FOLDER = "ledger/archive/observations"
+SUPERSEDED_FOLDER = "ledger/archive/superseded"
 
 _SCORE = r"(\d+(?:[.,]\d*)?|\.\d+)"
 _HEAD = re.compile(
@@ -21,9 +24,18 @@ _HEAD = re.compile(
 )
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f]")
 _BLOCK_ID = re.compile(rf" \^([0-9a-f]{{{TURN_ID_LENGTH}}}-[0-9a-f]{{4}})$")
+_SUCCESSOR = re.compile(r" \(superseded by \[\[([^\[\]|#]*)(?:#\^([\w-]+))?\|([\d-]{10})\]\]\)$")
 _WIKILINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]")
 # What Obsidian would take for a link, an embed, a comment or HTML; code spans are left as they are.
 _MARKUP = re.compile(r"(`[^`]*`)|(?<!\\)((?<=!)\[|(?<=%)%|(?<=~)~|<(?=[A-Za-z!/]))")
+
+
+class Successor(NamedTuple):
+    """Where the observation is that replaced another."""
+
+    note: str
+    id: str
+    day: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +69,16 @@ class Observation:
     def is_generated(self) -> bool:
         """Whether the line is still as the observer wrote it, links aside."""
         return bool(self.id) and self.id == self.signed(self.turn).id
+
+    @property
+    def successor(self) -> Successor | None:
+        """Only a line in the archive of superseded observations has one."""
+        match = _SUCCESSOR.search(self.content)
+        return Successor(*match.groups("")) if match else None
+
+    def as_said(self) -> "Observation":
+        """Return this observation without the link to its successor."""
+        return replace(self, content=_SUCCESSOR.sub("", self.content))
 
     def signed(self, turn: str) -> "Observation":
         """Return this observation with the id that ties it to a raw turn."""

@@ -6,10 +6,11 @@ from hypothesis import strategies as st
 
 from clawvault.ledger.claims import read_claim, repeats, reverses
 from clawvault.ledger.meaning import Meaning
-from clawvault.ledger.observer import local
+from clawvault.ledger.observer import cues, local
 from clawvault.ledger.observer.sentences import statements
-from clawvault.ledger.observer.standalone import with_dates, without_dates
+from clawvault.ledger.observer.standalone import with_dates
 from clawvault.ledger.raw import Record
+from clawvault.text.gist import without_dates
 
 
 @pytest.fixture(params=["embedder", "rules alone"])
@@ -71,6 +72,34 @@ def test_what_is_not_asserted_in_ones_own_voice_is_no_statement(text):
     assert statements(text) == []
 
 
+def test_orders_and_fault_reports_are_not_kept(observe):
+    passing = [
+        "Rewrite this so that the cold roof comes before the glaze.",
+        "Rework the intro so that we always mention the price first.",
+        "Replace every call to fetch with the new client instead of axios.",
+        "Swap the two columns, not the rows.",
+        "Email my sister the photos.",
+        "rename total to sum everywhere",
+        "The build still shows error 5",
+        "The app crashes whenever I rotate the phone.",
+        "I get a 502 on every upload",
+        'thoughts?\n\n"I am the head of sales at Acme. We always bill yearly and I prefer a call."',
+    ]
+    assert [found for text in [*passing, "I live in Ghent."] for found in observe(text)] == [
+        ("fact", "I live in Ghent.")
+    ]
+
+
+def test_a_rule_put_as_an_order_and_a_lesson_from_a_fault_are_kept(observe):
+    for text in (
+        "Send me the summary as a PDF from now on.",
+        "Learned that the importer hangs on files with a BOM.",
+        'We decided to call it "Ember". I live in Ghent.',
+    ):
+        assert observe(text), text
+    assert not cues.is_request("Book club is on Mondays.")
+
+
 def test_plain_wording_is_caught_in_other_languages_and_when_told_to_remember(observe):
     said = ["Wir haben beschlossen, Postgres zu verwenden.", "我们决定使用Postgres。", "Je préfère le train."]
     assert [content for _, content in observe("\n".join([*said, "这个函数又报错了。", "Danke, das geht."]))] == said
@@ -88,6 +117,8 @@ def test_a_statement_is_cut_from_what_surrounds_it():
         ("commitment", "the day after tomorrow", "2027-03-05"),
         ("commitment", "by Friday", "2027-03-05"),
         ("commitment", "next Wednesday", "2027-03-10"),
+        ("commitment", "on Wednesday", "2027-03-10"),
+        ("commitment", "by Wednesday", "2027-03-03"),
         ("commitment", "in two weeks", "2027-03-17"),
         ("commitment", "next week", "week of 2027-03-08"),
         ("milestone", "on Monday", "2027-03-01"),

@@ -129,9 +129,26 @@ _NEUTRAL = {"about_us", "will", "occasion", "version", "ours", "opinion", "feeli
 # The cues that speak for keeping a sentence.
 _GROUNDS = {*_CUES, "gives_value", "about_someone"} - _AGAINST - _NEUTRAL
 _REQUEST = re.compile(
-    r"(?:please |pls |now |just |then )*(?:write|draft|compose|generate|create|make (?:a|an|me|it|the|this)|help me"
-    r"|tell|explain|show|find|list|describe|suggest|recommend|compare|fix|refactor|rename|implement|check|review"
-    r"|re(?:write|phrase|word|order)|give me an?|convert|summari[sz]e|translate|calculate|shorten) "
+    r"(?:please |pls |now |just |then )*(?:(?:write|draft|compose|generate|create|help me|tell|explain|show|find|list"
+    r"|describe|suggest|recommend|compare|fix|refactor|rename|implement|check|review|re(?:write|phrase|word|order|work)"
+    r"|give me an?|convert|summari[sz]e|translate|calculate|shorten|make sure|go (?:through|over)|look (?:at|into|up))"
+    # These are nouns too ("Book club is on Monday"), so they count only before an object.
+    r"|(?:make|add|change|update|edit|remove|delete|replace|swap|move|put|set|send|e-?mail|text|message|book|order|buy"
+    r"|schedule|cancel|open|close|read|run|re-?run|test|try|print|sort|split|merge|wrap|extract|copy|revert|undo|bump"
+    r"|install|build|deploy|push|commit|format|simplify|clean up|turn|search|plan|redo|adjust|handle|pull)"
+    r" (?:an?|the|this|that|these|those|it|them|me|my|our|all|every|each|some|both)) "
+)
+# "Change it so that it never blocks" sets no rule: the "never" belongs to the outcome.
+_OUTCOME = re.compile(r" (?:so|that|to say|saying|explaining|why|because|where|which) .*")
+_SETS_A_RULE = re.compile(
+    r"\b(?:from (?:now|here) on|going forward|in (?:the )?future|by default|as a rule|every time|whenever|when i ask"
+    r"|always|prefer)\b"
+)
+_FOR_GOOD = re.compile(r"\b(?:from now on|going forward)\W*$")
+_FAULT_REPORT = re.compile(
+    r"\b(?:crashes|hangs|freezes|throws|times out|errors out|still (?:shows|says|fails|broken)"
+    r"|(?:get|getting|seeing|shows|returns|gives(?: me)?) (?:an? |the same )?(?:[45]\d\d\b(?! \w+s\b)|error|timeout"
+    r"|exception))"
 )
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
 _CASED_CUES = {
@@ -160,11 +177,22 @@ def has_grounds(sentence: str) -> bool:
 
 def is_request(sentence: str) -> bool:
     """Whether it asks for something to be done now, rather than setting a rule or leaving a to-do."""
-    return bool(_REQUEST.match(sentence.lower())) and not cues_in(sentence) & {"standing", "todo", "prefers"}
+    lowered = sentence.lower()
+    if not _REQUEST.match(lowered):
+        return False
+    return not (_SETS_A_RULE.search(_OUTCOME.sub("", lowered)) or _COMPILED["todo"].search(lowered))
+
+
+def is_fault_report(sentence: str) -> bool:
+    """Whether it only tells what is going wrong, and not what was learned or decided about it."""
+    signs = {"learned", "cause", "remember", "decided", "changing", "prefers", "todo", "promise"}
+    return bool(_FAULT_REPORT.search(sentence.lower())) and signs.isdisjoint(cues_in(sentence))
 
 
 def explicit_type(sentence: str) -> str | None:
     lowered = sentence.lower()
+    if _REQUEST.match(lowered) and _FOR_GOOD.search(lowered):
+        return "preference"
     found = (kind for kind, pattern in _EXPLICIT.items() if re.match(pattern, lowered))
     elsewhere = (kind for kind, pattern in _EXPLICIT_ELSEWHERE.items() if re.search(pattern, lowered))
     return next(found, None) or next(elsewhere, None)

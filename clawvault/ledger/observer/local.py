@@ -99,7 +99,7 @@ def _judged(candidate: _Candidate, chance: float, likeliest: str) -> Finding | N
 def _candidates(record: Record) -> Iterator[_Candidate]:
     previous = ""
     for sentence in statements(record.text) if record.role == "user" else _assistant_news(record.text):
-        if REDACTED not in sentence and not cues.is_request(sentence):
+        if REDACTED not in sentence and not cues.is_request(sentence) and not cues.is_fault_report(sentence):
             yield _Candidate(record, sentence, previous)
             previous = sentence if record.role == "user" else ""
 

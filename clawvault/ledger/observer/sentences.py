@@ -82,6 +82,8 @@ _UNSURE = re.compile(
     re.IGNORECASE,
 )
 _QUOTATION = re.compile(r'["“][^"”]{0,400}["”]')
+# Split into sentences, a longer quotation would lose its marks.
+_QUOTED_SENTENCES = re.compile(r'(?<!\S)["“](?=\w)(?=[^"“”]{0,2000}?[.!?]\s+[^"“”\s])[^"“”]{1,2000}["”](?!\w)')
 _FILLER = re.compile(
     r"(?:(?:ok(?:ay)?|alright|so|oh|well|yeah|yes|yep|btw|fyi|by the way|also|and|but|anyway|hey|hm+|ugh|right(?=,))"
     r"[,:!]?\s+)+",
@@ -122,7 +124,11 @@ def _own_words(text: str, may_paste: bool) -> str:
             # The sentence that opens the frame goes with it.
             before = text[: start.start() + 1]
             text = text[: max(before.rfind(mark) for mark in ".!?\n") + 1]
-    return text
+    return _QUOTED_SENTENCES.sub(_without_stops, text)
+
+
+def _without_stops(quotation: re.Match[str]) -> str:
+    return re.sub(r"[.!?]?\s*\n\s*|[.!?] +", "; ", quotation[0])
 
 
 def _without_documents(text: str) -> str:

@@ -23,7 +23,6 @@ _RELATIVE = re.compile(
     rf"|(?:last|this|next|by|on|before|until) (?:{'|'.join(_WEEKDAYS)}))\b(?!'s| \(\d| \(week)",
     re.IGNORECASE,
 )
-_ADDED_DATE = re.compile(r" \((?:week of )?\d{4}(?:-\d\d){0,2}\)")
 _LEANS_ON_PREVIOUS = re.compile(
     r"(?:he|she|they|it|his|her|their|that|this)(?:'s|'re|'ll)?\b(?! (?:repo|app|project))", re.I
 )
@@ -37,10 +36,6 @@ def with_dates(sentence: str, said: date, kind: str) -> str:
         return f"{match[0]} ({meant})" if meant else match[0]
 
     return _RELATIVE.sub(add_date, sentence)
-
-
-def without_dates(sentence: str) -> str:
-    return _ADDED_DATE.sub("", sentence)
 
 
 def leans_on_previous(sentence: str) -> bool:
@@ -74,5 +69,6 @@ def _meant(phrase: str, said: date, kind: str) -> str | None:
     if kind == "milestone":
         return str(said - timedelta(days=-ahead % 7))
     if looks_ahead or qualifier in ("next", "this"):
-        return str(said + timedelta(days=ahead or 7 * step))
+        # Said on a Friday, "by Friday" is today, and "on Friday" is in a week.
+        return str(said + timedelta(days=ahead or 7 * (qualifier in ("next", "on"))))
     return None  # "The bins go out on Tuesday" names no single day.
