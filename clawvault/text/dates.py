@@ -12,6 +12,8 @@ _YEAR_FIRST = re.compile(r"(\d{4})[-/.年] ?(\d{1,2})[-/.月] ?(\d{1,2})(?!\d)")
 _YEAR_LAST = re.compile(r"(\d{1,2})[-/.](\d{1,2})[-/.](\d{4}|\d{2})(?!\d)")
 _DAY_MONTH = re.compile(r"(\d{1,2})(?:st|nd|rd|th|\.)?[ -]([a-z]{3,9})\.?,?[ -](\d{4})")
 _MONTH_DAY = re.compile(r"([a-z]{3,9})\.? (\d{1,2})(?:st|nd|rd|th)?,? (\d{4})")
+_DAY_THEN_WORD = re.compile(r"(?<![\d:])(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[ -]?(?:of )?(?P<word>[a-z]+)")
+_WORD_THEN_DAY = re.compile(r"(?P<word>[a-z]+)\.?[ -]?(?P<day>\d\d?)(?![\d:]| ?[ap]m)")
 _VALID_FORMS = "Use 2027-03-04, or words such as today, friday, next week or in 3 days."
 
 
@@ -94,9 +96,18 @@ def _parse_words(words: str, clock: Clock, future: bool) -> datetime:
                 "PREFER_DATES_FROM": "future" if future else "past",
             },
         )
-    if parsed is None:
+    # dateparser takes a day that the month lacks for a year: `31 feb` would be in 2031.
+    if parsed is None or _day_beside_month(words) not in (None, parsed.day):
         raise InvalidInput(f"{words[:60]!r} is not a date.", _VALID_FORMS)
     return parsed
+
+
+def _day_beside_month(words: str) -> int | None:
+    for pattern in (_DAY_THEN_WORD, _WORD_THEN_DAY):
+        for match in pattern.finditer(words.lower()):
+            if _position(match["word"], _MONTHS) is not None:
+                return int(match["day"])
+    return None
 
 
 def _spelled_date(typed: str) -> date | None:

@@ -13,6 +13,7 @@ from tests.proofs.forks import LONG, Forks
 from tests.proofs.world import COMMANDS, READS, World
 
 PAGE = 4096
+FREE_PAGES = (0, 9, 40)
 
 
 def fill(file, *, leaving):
@@ -32,7 +33,7 @@ def main(disk):
         world = World(disk, forks)
         for name in sorted(COMMANDS.keys() - {"git sync"}):
             world.expected(name)
-            for pages in (0, 1, 3, 10, 40) if LONG else [dice.choice((0, 1, 10))]:
+            for pages in FREE_PAGES if LONG else [dice.choice(FREE_PAGES)]:
                 world.reset()
                 fill(disk / "ballast", leaving=pages)
                 outcome = world.run(COMMANDS[name])

@@ -1,9 +1,13 @@
 """Input past a stated limit is refused, or reported, by a process that is given little memory."""
 
 import io
+import socket
 import sys
 import zipfile
+from contextlib import suppress
 
+import httpx2
+import psutil
 import pytest
 
 from clawvault import limits
@@ -136,3 +140,32 @@ def test_a_huge_hook_event(capped, vault, tmp_path):
     event = huge(tmp_path / "event.json")
     capped("hooks", "run", "claude-code", "UserPromptSubmit", stdin=event, code=0)  # A hook never fails its host.
     assert any("16 MB" in file.read_text() for file in (vault.root / ".clawvault/local").rglob("*") if file.is_file())
+
+
+def test_an_endless_upload(vault, spawn):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    password = "made-up-for-this-test"
+    with spawn("serve", "--port", port, env={"CLAWVAULT_PASSWORD": password}) as server:
+        try:
+            folder = server.stdout.readline().split()[1]
+            process = psutil.Process(server.pid)
+            process.rlimit(psutil.RLIMIT_DATA, (process.memory_info().data + 300 * MB,) * 2)
+            sent = 0
+            with httpx2.Client(
+                base_url=f"http://127.0.0.1:{port}/{folder}/", auth=("x", password), trust_env=False
+            ) as dav:
+
+                def endless():
+                    nonlocal sent
+                    while sent < 1000 * MB:
+                        sent += MB
+                        yield bytes(MB)
+
+                with suppress(httpx2.TransportError):  # It may hang up before the answer is read.
+                    assert dav.put("film.mov", content=endless(), timeout=120).status_code == 413
+                assert 100 * MB < sent < 1000 * MB
+                assert dav.put("small.md", content=b"Rye.", timeout=120).status_code == 201
+        finally:
+            server.terminate()
+    assert not (vault.root / "film.mov").exists()

@@ -105,6 +105,8 @@ READS = [
 ]
 
 _DERIVED = re.compile(r"(^|/)(\.git|remote\.git|\.clawvault/cache)/|\.lock$|" + re.escape(TEMPORARY_PREFIX))
+# Entered after the change that it records, so a kill between the two costs the entry.
+_BOOKKEEPING = re.compile(r"/\.clawvault/|/ledger/transitions/|/ledger/state/written/")
 # Times, ids and hashes differ from run to run.
 _CHANGEABLE = re.compile(r"\^cv[\w-]+|[0-9a-f]{6,}|\d+(\.\d+)?")
 
@@ -269,8 +271,7 @@ def _lines(files):
     return Counter(
         (_steady(os.path.dirname(path)), line)
         for path, text in files.items()
-        # A task's change of status is logged after it is made, so a kill between the two costs that line.
-        if "/.clawvault/" not in path and "/ledger/transitions/" not in path
+        if not _BOOKKEEPING.search(path)
         for line in _steady(text).splitlines()
     )
 

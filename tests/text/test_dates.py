@@ -25,6 +25,8 @@ def test_every_unambiguous_spelling_is_the_same_day(typed):
         ("Friday", date(2027, 1, 1)),
         ("next thu", date(2027, 1, 7)),
         ("in 3 days", date(2027, 1, 3)),
+        ("3rd of march", date(2027, 3, 3)),
+        ("feb 28 at 10:30", date(2027, 2, 28)),
         ("end of month", date(2026, 12, 31)),
         ("2027-01-01T02:30:00Z", date(2026, 12, 31)),
     ],
@@ -41,4 +43,10 @@ def test_a_day_stands_for_its_end_and_hours_are_exact():
 @pytest.mark.parametrize(("typed", "cause"), [("01/02/2027", "which is the day"), ("2027-02-30", "not a date")])
 def test_an_unclear_date_is_refused(typed, cause):
     with pytest.raises(InvalidInput, match=cause):
+        parse_day(typed, CLOCK)
+
+
+@pytest.mark.parametrize("typed", ["32 jan", "31 feb", "April 31st", "0 march"])
+def test_a_day_that_the_month_lacks_is_not_taken_for_a_year(typed):
+    with pytest.raises(InvalidInput, match="not a date"):
         parse_day(typed, CLOCK)
