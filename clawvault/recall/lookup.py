@@ -10,7 +10,7 @@ from clawvault.index.live import Index
 from clawvault.index.tasks import Filter, WorkIndex
 from clawvault.providers import reranker
 from clawvault.providers.embedder import Embedder
-from clawvault.recall import deep, packing, profiles, related
+from clawvault.recall import deep, packing, profiles, related, retold
 from clawvault.recall.query import read_query
 from clawvault.recall.ranking import SEEDS, Candidate, Ranker, best_first
 from clawvault.recall.results import Context, Hit
@@ -71,6 +71,7 @@ class Lookup:
         profiles.apply(found, profile, recent=recent, today=self.today)
         found = related.with_openings(self.ranker, best_first(found))
         found = related.with_links(self.ranker, found, self.retired, hops, room)
+        found = retold.as_it_stands(self.ranker, found, self.today)
         found = packing.worthy_of(found, has_parts=len(query.readings) > 1)
         withheld = dict.fromkeys(each.row.path for each in found if exclude and packing.key_of(each.row) in exclude)
 
