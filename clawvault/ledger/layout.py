@@ -1,6 +1,7 @@
 """Where the ledger keeps things."""
 
-from datetime import date
+from contextlib import suppress
+from datetime import date, datetime
 from pathlib import Path
 
 from clawvault.files.write import Files
@@ -32,6 +33,15 @@ def week_of(day: date) -> str:
 
 def reflection_file(day: date) -> str:
     return f"{REFLECTIONS}/{week_of(day)}.md"
+
+
+def reflected_weeks(files: Files) -> list[date]:
+    """The Monday of each week that has a reflection."""
+    mondays = []
+    for file in files.place(REFLECTIONS).glob("*-W*.md"):
+        with suppress(ValueError):
+            mondays.append(datetime.strptime(f"{file.stem}-1", "%G-W%V-%u").date())  # noqa: DTZ007
+    return [monday for monday in mondays if files.exists(reflection_file(monday))]
 
 
 def _day_of(file: Path) -> date | None:

@@ -10,6 +10,7 @@ from clawvault.ledger.intake import is_echo, write_sightings
 from clawvault.ledger.job import Job
 from clawvault.ledger.layout import EXPIRED, OBSERVATIONS, SUPERSEDED, day_file
 from clawvault.ledger.memories import Memories
+from clawvault.ledger.notebook import REFLECTED
 from clawvault.ledger.observer.findings import Finding
 from clawvault.ledger.results import Rebuilt
 from clawvault.model import Progress
@@ -90,6 +91,8 @@ def _rebuild_day(
             job.days.written(day).update(remove=[f"{key} {path}" for key in written])
         write_sightings(job, added)
         job.router.file(to_file)
+        if stale or added:
+            job.notebook.set({REFLECTED: ""})  # MEMORY.md may cite what is gone.
 
 
 def _turns_that_superseded(job: Job) -> set[str]:

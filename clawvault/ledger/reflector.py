@@ -1,6 +1,5 @@
 """Reflection: supersede what was reversed, expire what is old, sum up each week, and promote to MEMORY.md."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
@@ -10,7 +9,7 @@ from clawvault.ledger import promotion, retention, weekly
 from clawvault.ledger.claims import REVERSIBLE
 from clawvault.ledger.days import Sighting
 from clawvault.ledger.job import Job
-from clawvault.ledger.layout import EXPIRED, MEMORY_FILE, OBSERVATIONS, SUPERSEDED, reflection_file
+from clawvault.ledger.layout import EXPIRED, MEMORY_FILE, OBSERVATIONS, SUPERSEDED, reflected_weeks, reflection_file
 from clawvault.ledger.memories import Memories, Memory
 from clawvault.ledger.prompts import ask_for_reversals
 from clawvault.ledger.raw import turn_id
@@ -86,11 +85,12 @@ def _apply(verdicts: Mapping[str, str], memories: Memories) -> None:
 
 
 def _write_weeks(job: Job, memories: Sequence[Memory], first: date, dry_run: bool) -> list[str]:
-    weeks: defaultdict[date, dict[Memory, Sighting]] = defaultdict(dict)
+    # A week whose observations are all gone still has to lose their lines.
+    weeks: dict[date, dict[Memory, Sighting]] = {monday: {} for monday in reflected_weeks(job.store.files)}
     for memory in memories:
         for sighting in memory.sightings:
             if sighting.folder == OBSERVATIONS:
-                weeks[sighting.day - timedelta(days=sighting.day.weekday())][memory] = sighting
+                weeks.setdefault(sighting.day - timedelta(days=sighting.day.weekday()), {})[memory] = sighting
     replaced = {
         successor.id: replace(each, observation=each.observation.as_said())
         for each in job.days.since(folder=SUPERSEDED)

@@ -239,3 +239,12 @@ def test_the_original_tools_ledger_is_rebuilt_reflected_on_and_superseded(diary,
     assert promoted(diary) == ["We decided to keep tide readings in SQLite."]
     diary.say("We decided to move the tide readings to Postgres.")
     assert diary.recallable("SQLite") == []
+
+
+def test_what_a_rebuild_takes_out_leaves_memory_and_its_week_at_the_next_chance(diary, monkeypatch):
+    diary.say("We chose the blue tiles.")
+    diary.ledger.reflect()
+    monkeypatch.setattr("clawvault.ledger.observer.local.observe", lambda *_: [])
+    assert diary.ledger.rebuild().removed == 1
+    assert diary.ledger.reflect_if_due()
+    assert diary.recallable("blue tiles") == []
