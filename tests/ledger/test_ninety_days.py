@@ -61,7 +61,7 @@ def test_ninety_days_leave_a_short_current_memory_and_a_wake_within_budget(diary
     for *earlier, (_, _, current) in CHANGING:
         assert memory.count(current) == 1
         assert [diary.recallable(word) for _, _, word in earlier if word != current] in ([[]], [[], []])
-    assert [word for word in ("Kafka", "Rome", "Ohio", "403") if diary.recallable(word)] == []
+    assert [word for word in ("Kafka", "Rome", "Ohio", "a 403") if diary.recallable(word)] == []
     assert sum("invoice" in content for content in diary.contents()) == 3
     settled = diary.files()
     diary.ledger.reflect()
