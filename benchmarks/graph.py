@@ -122,7 +122,7 @@ def time_sync(vault: Vault, watched: Vault, host: Path) -> list[str]:
         assert watched.workspace.sync(host).changes
         delays.append((time.perf_counter() - started) * 1000)
     return [
-        "| Sync cycle over five files, sandbox included | Target ms | ms |",
+        "| Sync cycle over five files | Target ms | ms |",
         "|---|---|---|",
         f"| Nothing changed, with watcher | 5 | {idle:.1f} |",
         f"| Nothing changed, with file scan | 5 | {scanned:.1f} |",

@@ -12,7 +12,7 @@ import typer
 
 from clawvault.cli import output
 from clawvault.cypher.service import Engine
-from clawvault.errors import Unavailable
+from clawvault.errors import VaultError
 from clawvault.vault import Vault
 from clawvault.workspace.results import Changes
 
@@ -44,17 +44,17 @@ def print_changes(report: Changes, *, json: bool, dry_run: bool = False) -> None
 
 def finish(report: Changes, *, json: bool, dry_run: bool) -> None:
     print_changes(report, json=json, dry_run=dry_run)
-    if not (json or report.changes or report.conflicts):
+    if not (json or report.changes or report.conflicts or report.errors):
         output.say("Nothing to change.")
-    complain(report.warnings, report.conflicts)
+    complain(report.warnings, [*report.errors, *report.conflicts])
 
 
-def complain(warnings: Iterable[str], conflicts: Sequence[str]) -> None:
+def complain(warnings: Iterable[str], errors: Sequence[str]) -> None:
     for warning in warnings:
         output.warn(warning)
-    for conflict in conflicts:
-        output.error(conflict)
-    if conflicts:
+    for error in errors:
+        output.error(error)
+    if errors:
         raise typer.Exit(1)
 
 
@@ -92,7 +92,7 @@ def keep_running(vault: Vault, turn: Callable[[], Iterable[str]], files: Sequenc
                     break
                 try:
                     troubles = list(turn())
-                except Unavailable as error:
+                except VaultError as error:  # Such as a settings file that is half edited.
                     troubles = [str(error)]
                 for trouble in troubles:
                     if trouble not in told:

@@ -2,15 +2,16 @@
 
 import plistlib
 import re
-import sys
 from collections.abc import Sequence
 from typing import Literal
+
+from clawvault.hosts import program
 
 Manager = Literal["systemd", "launchd"]
 
 
 def unit(manager: Manager, name: str, arguments: Sequence[str]) -> str:
-    command = [sys.executable, "-m", "clawvault", *arguments]
+    command = [*program.command(), *arguments]
     if manager == "launchd":
         job = {"Label": f"clawvault.{name}", "ProgramArguments": command, "RunAtLoad": True}
         return plistlib.dumps(job | {"KeepAlive": {"SuccessfulExit": False}}).decode().rstrip()

@@ -23,6 +23,7 @@ _WRITES = {
     **dict.fromkeys(("DELETE", "DETACH", "DROP"), _DELETE),
 }
 _OPENINGS = ("MATCH", "OPTIONAL", "WITH", "UNWIND", "RETURN", "CALL", "EXPLAIN", "PROFILE")
+_CHANGING = {"DATE", "DATETIME", "LOCALDATETIME", "LOCALTIME", "RAND", "RANDOMUUID", "TIME", "TIMESTAMP"}
 _AGGREGATES = ("COUNT", "COLLECT", "SUM", "AVG", "MIN", "MAX")
 # A server's plugins, under other names, can reach files and the network.
 _BUILT_IN_NAMESPACES = ("DATE", "DATETIME", "DURATION", "LOCALDATETIME", "LOCALTIME", "POINT", "TIME", "VECTOR")
@@ -51,6 +52,8 @@ class Statement:
     parameters: frozenset[str]
     columns: tuple[str, ...]
     """Empty where the text does not tell, as with `RETURN *`."""
+    is_repeatable: bool
+    """Whether the same graph gives the same rows: it reads neither the clock nor chance."""
 
 
 @lru_cache(maxsize=64)
@@ -59,8 +62,10 @@ def read_statement(query: str) -> Statement:
         raise LimitExceeded(
             f"The query is over the limit of {limits.QUERY_CHARS:,} characters.", "Pass long values as parameters."
         )
-    text = _unescaped(query.removeprefix("\ufeff")).rstrip().removesuffix(";")
+    text = _unescaped(query.removeprefix("\ufeff")).rstrip()
     tokens = list(_tokens(text))
+    if tokens and tokens[-1].text == ";":
+        text = text[: tokens.pop().start]
     _check_is_read(tokens)
     items, tail = ([], []) if tokens[0].word in ("EXPLAIN", "PROFILE") else _returned(tokens)
     columns = [_alias(item) or _unnamed(text, item) for item in items]
@@ -71,6 +76,9 @@ def read_statement(query: str) -> Statement:
         embedded_text=_with_text_extremes(_without_shadowing(text, items, tail)),
         parameters=frozenset(token.text[1:] for token in tokens if token.text[0] == "$" and token.text[1:]),
         columns=() if "*" in columns else tuple(columns),
+        is_repeatable=not any(
+            name.word.strip("`") in _CHANGING and after.text in ("(", ".") for name, after in pairwise(tokens)
+        ),
     )
 
 
@@ -112,7 +120,7 @@ def _check_is_read(tokens: list[_Token]) -> None:
             raise InvalidInput("A query cannot read files, so LOAD CSV is refused.", _CREATE)
         if word == ";":
             raise InvalidInput("There is more than one statement.", "Run one at a time.")
-        if word == "(" and words[max(position - 2, 0)] == "." and _names_plugin(words, position):
+        if word == "(" and _names_plugin(words, position):
             raise InvalidInput("A query cannot call a server's plugins.", "Use Cypher's own functions.")
         if before in (".", ":", "AS") or after in (":", ",", ")", ""):
             continue  # A property, a label or a variable.
@@ -131,9 +139,11 @@ def _check_is_read(tokens: list[_Token]) -> None:
 
 def _names_plugin(words: list[str], bracket: int) -> bool:
     first = bracket - 1
+    if words[first].startswith("`") and "." in words[first]:
+        return True
     while first > 2 and words[first - 1] == ".":
         first -= 2
-    return words[first] not in _BUILT_IN_NAMESPACES
+    return first < bracket - 1 and words[first] not in _BUILT_IN_NAMESPACES
 
 
 def _returned(tokens: list[_Token]) -> tuple[list[list[_Token]], list[_Token]]:

@@ -142,12 +142,19 @@ def _briefing_file(call: Call, conversation: Conversation) -> Path:
 
 
 def _resolved_directives(call: Call, *, is_private: bool) -> list[dict[str, str]]:
+    files = [
+        file
+        for file in call.payload.get("files") or ()
+        if "GRAPH:" in (file.get("content") or "").upper()
+        and (is_private or file["name"].upper() not in _PRIVATE_FILES)
+    ]
+    if not files:
+        return []
     resolved_files = []
-    for file in call.payload.get("files") or ():
-        name, content = file["name"], file.get("content") or ""
-        if "<!--" in content and (is_private or name.upper() not in _PRIVATE_FILES):
-            resolved = call.open_as(None).workspace.resolve({name: content}).get(name)
-            if resolved:
+    # One scan for them all. They are resolved one by one, since two folders' files may have one name.
+    with call.store.snapshot():
+        for file in files:
+            for name, resolved in call.open_as(None).workspace.resolve({file["name"]: file["content"]}).items():
                 resolved_files.append({"name": name, "path": file["path"], "content": resolved.text})
                 call.errors += filter(None, [resolved.warning])
     return resolved_files

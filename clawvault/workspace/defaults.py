@@ -1,11 +1,14 @@
 """The nodes that a new workspace starts with. They are short, since every prompt pays for them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from clawvault.cypher import kinds
 from clawvault.cypher.projection import digest
 from clawvault.workspace.flat_files import AGENTS, MEMORY, SOUL, TOOLS, USER, FlatFile
 from clawvault.workspace.nodes import ORIGIN_KEY, Nodes
+
+IDENTITY = "Name: Assistant | Role: Personal agent | Workspace: {workspace}"
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ _DEFAULTS: dict[FlatFile, tuple[_Default, ...]] = {
             "Help the person you work for reach their goals. Say what is true, and say when you do not know.",
             protected=True,
         ),
-        _Default("Identity", "Name: Assistant | Role: Personal agent | Workspace: {workspace}"),
+        _Default("Identity", IDENTITY),
         _Default(
             "Safety",
             "Ask before anything that cannot be undone, costs money or speaks for someone. Keep secrets out of notes."
@@ -54,17 +57,26 @@ _DEFAULTS: dict[FlatFile, tuple[_Default, ...]] = {
 }
 
 
-def seed(nodes: Nodes, *, reset: bool) -> None:
+def has_imported(nodes: Nodes) -> bool:
+    """Whether any note began as something other than a default."""
+    seeded = {digest(each.text.format(workspace=nodes.workspace)) for file in _DEFAULTS.values() for each in file}
+    origins = (node.properties.get(ORIGIN_KEY) for file in _DEFAULTS for node in nodes.of(file.kind))
+    return any(isinstance(origin, str) and origin not in seeded for origin in origins)
+
+
+def seed(nodes: Nodes, *, reset: bool, leave_out: Collection[FlatFile]) -> None:
     """The Bootstrap node says that this was done, so a default that was deleted stays deleted."""
     is_seeded = bool(nodes.of(kinds.BOOTSTRAP))
     if is_seeded and not reset:
         return
     for file, defaults in _DEFAULTS.items():
         present = {node.name: node for node in nodes.of(file.kind) if file.holds(node.name)}
-        if present and not reset:
+        texts = {file.node_name(default.title): default.text.format(workspace=nodes.workspace) for default in defaults}
+        # Defaults alone are what a run that was cut off leaves, and it is finished now.
+        has_own = any(texts.get(name) != node.text for name, node in present.items())
+        if file in leave_out or (has_own and not reset):
             continue
-        for priority, default in enumerate(defaults, start=1):
-            name, text = file.node_name(default.title), default.text.format(workspace=nodes.workspace)
+        for priority, (default, (name, text)) in enumerate(zip(defaults, texts.items(), strict=True), start=1):
             if (node := present.get(name)) is None:
                 properties = {"priority": priority, "protected": default.protected or None, ORIGIN_KEY: digest(text)}
                 nodes.add(file.kind, name, text, properties)

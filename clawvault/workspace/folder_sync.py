@@ -9,7 +9,7 @@ from clawvault.cypher.rows import Rows, cell_text, titled
 from clawvault.errors import Conflict, InvalidInput, VaultError
 from clawvault.workspace import take_in
 from clawvault.workspace.directives import Directive, read_directive
-from clawvault.workspace.flat_files import FLAT_FILES, IDENTITY_FILE, SOUL, FlatFile, split
+from clawvault.workspace.flat_files import FLAT_FILES, IDENTITY_FILE, SOUL, USER, FlatFile, split
 from clawvault.workspace.host_folder import SIDECAR_SUFFIX, HostFolder
 from clawvault.workspace.identity import Side, sync_identity
 from clawvault.workspace.nodes import Nodes
@@ -81,9 +81,16 @@ class FolderSync:
                 return
             take_in.append(nodes, file, directive.rest)
         elif written and written.workspace == self.workspace and written.layout and text.strip():
-            self._take_edits(file, text)
+            # Whoever ejects may well delete the notes. The plain file is then the only place of its text.
+            self._take_edits(file, text, revive=directive is None)
         else:
             take_in.first_import(nodes, file, split(text))
+        if directive is None and (
+            moved := [title for title, _ in split(text) if not file.holds(file.node_name(title))]
+        ):
+            self._warn(file.name, f"{USER.name} shows {', '.join(map(repr, moved))} from now on.")
+            if self.folder.read(USER.name) is None:
+                self.folder.write(USER.name, USER.directive(self.workspace).stub)
         self.folder.back_up(file.name)
         self.folder.write(file.name, (directive or file.directive(self.workspace)).stub)
         self._drop_sidecar(file)
@@ -99,7 +106,7 @@ class FolderSync:
                     if is_new:
                         ready[file] = file.directive(self.workspace)
                 elif (directive := self._directive(file, text)) is None:
-                    self._warn(file.name, "it is a plain file. `vault workspace import` takes it in.")
+                    self._warn(file.name, "it is a plain file. `vault workspace import DIR` takes it in.")
                 elif self._is_stub(file):
                     if directive.rest:
                         take_in.append(self.nodes_of(self._workspace(directive)), file, directive.rest)
@@ -129,10 +136,10 @@ class FolderSync:
             if self.prefer == "file":
                 take_in.first_import(self.nodes_of(self._workspace(directive)), file, split(text))
 
-    def _take_edits(self, file: FlatFile, text: str) -> None:
+    def _take_edits(self, file: FlatFile, text: str, *, revive: bool = False) -> None:
         written = self.state.written[file.name]
         nodes = self.nodes_of(written.workspace)
-        edits = take_in.edits_since(nodes, file, text, written, file_wins=self.prefer == "file")
+        edits = take_in.edits_since(nodes, file, text, written, file_wins=self.prefer == "file", revive=revive)
         if edits.conflicts:
             raise Conflict(f"It was edited, but {'; '.join(edits.conflicts)}.", _CHOOSE)
         edits.apply(nodes, file)
@@ -197,4 +204,4 @@ class FolderSync:
         except Conflict as error:
             self.report.conflicts.append(f"{self.folder.path / name}: {error}")
         except VaultError as error:
-            self._warn(name, str(error))
+            self.report.errors.append(f"{self.folder.path / name}: {error}")

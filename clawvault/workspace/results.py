@@ -27,6 +27,8 @@ class Changes:
     conflicts: list[str] = field(default_factory=list)
     """What was changed on both sides, and so left as it is on both."""
     warnings: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    """Why a file could not be handled. The others were."""
 
     def _add(self, action: str, path: object) -> None:
         self.changes.append(Change(action, str(path)))

@@ -6,13 +6,15 @@ from pathlib import Path
 
 from clawvault.cypher.rows import Rows
 from clawvault.cypher.service import Cypher, Engine, chosen_engine
-from clawvault.errors import InvalidInput, NotFound
+from clawvault.cypher.statement import read_statement
+from clawvault.errors import Conflict, InvalidInput, NotFound, VaultError
+from clawvault.settings.workspace import WORKSPACE
 from clawvault.store import Store
 from clawvault.workspace import defaults, resolver
 from clawvault.workspace.directives import Directive, read_directive
-from clawvault.workspace.flat_files import FLAT_FILES, flat_file
+from clawvault.workspace.flat_files import FLAT_FILES, FlatFile, flat_file
 from clawvault.workspace.folder_sync import FolderSync
-from clawvault.workspace.host_folder import HostFolder, default_folders
+from clawvault.workspace.host_folder import BACKUP_FOLDER, SIDECAR_SUFFIX, HostFolder, default_folders
 from clawvault.workspace.identity import Side
 from clawvault.workspace.nodes import Nodes, chosen_workspace
 from clawvault.workspace.results import Changes, Resolved, Verification
@@ -31,6 +33,8 @@ class Workspace:
     def __init__(self, store: Store, cypher: Cypher) -> None:
         self._store = store
         self._cypher = cypher
+        self._graph_version: tuple[str, str] | None = None
+        self._answers: dict[str, Rows] = {}
 
     def init(
         self, folder: Folder = None, *, workspace: str | None = None, reset: bool = False, dry_run: bool = False
@@ -42,7 +46,9 @@ class Workspace:
         report, name = Changes(), chosen_workspace(self._store, workspace)
         folders = self.folders(folder)[:1]
         with self._store.files.lock(), self._store.snapshot():
-            defaults.seed(Nodes(self._store, name, report, dry_run=dry_run), reset=reset)
+            # Defaults would be mixed into such a file's text when it is imported.
+            plain = [file for path in folders for file in FLAT_FILES if _is_plain(self._host(path), file)]
+            defaults.seed(Nodes(self._store, name, report, dry_run=dry_run), reset=reset, leave_out=plain)
             return self._in_each(folders, FolderSync.add_stubs, report, name, dry_run)
 
     def import_files(self, folder: Folder = None, *, workspace: str | None = None, dry_run: bool = False) -> Changes:
@@ -50,6 +56,8 @@ class Workspace:
         folders = self._existing(folder)[:1]
         if not any((folders[0] / file.name).exists() for file in FLAT_FILES):
             raise NotFound(f"{folders[0]} has no SOUL.md or other file to import.", "Use `vault workspace init`.")
+        if workspace is None:
+            self._check_is_not_another_agent(folders[0])
         return self._in_each(folders, FolderSync.import_files, Changes(), workspace, dry_run)
 
     def eject(self, folder: Folder = None, *, workspace: str | None = None, dry_run: bool = False) -> Changes:
@@ -137,9 +145,25 @@ class Workspace:
             )
         return folders
 
+    def _check_is_not_another_agent(self, folder: Path) -> None:
+        """A second folder's sections would replace those of the first, and so change that agent's soul."""
+        name, host = chosen_workspace(self._store, None), self._host(folder)
+        if (folder / BACKUP_FOLDER).exists() or not any(_is_plain(host, file) for file in FLAT_FILES):
+            return
+        with self._store.snapshot():
+            if defaults.has_imported(Nodes(self._store, name)):
+                raise Conflict(
+                    f"The workspace {name!r} already holds another folder's files.",
+                    f"Give this one its own with --workspace NAME, or merge them with --workspace {name}.",
+                )
+
+    def _host(self, path: Path) -> HostFolder:
+        """For reading only."""
+        return HostFolder(path, self._store.clock.now(), Changes())
+
     def _texts(self, folder: Folder, names: Sequence[str], workspace: str | None) -> dict[str, str]:
         folders = self._existing(folder) if folder is not None else [] if workspace else self.folders()
-        host = HostFolder(folders[0], self._store.clock.now(), Changes()) if folders else None
+        host = self._host(folders[0]) if folders else None
         texts = {}
         for typed in names or [file.name for file in FLAT_FILES]:
             file = flat_file(typed)
@@ -151,6 +175,15 @@ class Workspace:
             elif names:
                 raise NotFound(f"There is no file {typed}.", "Name one such as SOUL.md, and its folder with --dir.")
         return texts
+
+    def _embedded_rows(self, query: str, default_workspace: str) -> Rows:
+        """Most cycles of a watch find the notes unchanged, and need not ask the engine again."""
+        version = (self._store.fresh().generation, default_workspace)
+        if version != self._graph_version:
+            self._graph_version, self._answers = version, {}
+        if query not in self._answers or not read_statement(query).is_repeatable:
+            self._answers[query] = self._cypher.query(query, engine="embedded")
+        return self._answers[query]
 
     def _in_each(
         self,
@@ -164,10 +197,13 @@ class Workspace:
         store, name = self._store, chosen_workspace(self._store, workspace)
         chosen = chosen_engine(store, engine)
         pushed: set[tuple[str, str]] = set()
+        default = store.config.get(WORKSPACE)
 
         def query(directive: Directive) -> Rows:
+            if chosen == "embedded":
+                return self._embedded_rows(directive.query, default)
             # The server must hold the edits that were just taken in, or its rows would undo them.
-            if chosen == "neo4j" and not dry_run:
+            if not dry_run:
                 version = (directive.workspace or name, store.fresh().generation)
                 if version not in pushed:
                     from clawvault.workspace.neo4j_mirror import Neo4jMirror
@@ -187,3 +223,12 @@ class Workspace:
                 if not dry_run:
                     state.save()
         return report
+
+
+def _is_plain(host: HostFolder, file: FlatFile) -> bool:
+    """Whether it has text of its own, which no note holds."""
+    try:
+        text = host.read(file.name) or ""
+        return bool(text.strip()) and not (read_directive(text) or host.read(file.name + SIDECAR_SUFFIX))
+    except VaultError:
+        return True

@@ -54,6 +54,10 @@ def skill_source(header: dict[str, Any], body: str, *, name: str, cluster: str) 
 def read_folder(folder: Path, relations: Path | None, report: Changes) -> list[SkillSource]:
     skills: dict[str, SkillSource] = {}
     for file in _skill_files(folder):
+        if file.is_symlink() and file.resolve().name.lower() != file.name.lower():
+            # A stranger's folder of skills must not bring one of the user's own files into the vault.
+            report.warnings.append(f"{file} is a link to {file.resolve()}, which is no SKILL.md, so it was left out.")
+            continue
         try:
             parsed = frontmatter.parse(_read(file))
         except VaultError as error:

@@ -93,23 +93,28 @@ def record(nodes: Nodes, file: FlatFile, text: str, shown: tuple[Layout, Section
     return Written(digest(text), nodes.workspace, layout if splits_back else None, sections)
 
 
-def edits_since(nodes: Nodes, file: FlatFile, text: str, written: Written, *, file_wins: bool) -> Edits:
-    """Compares three versions: the file now, the file as it was written, and the notes now."""
+def edits_since(nodes: Nodes, file: FlatFile, text: str, written: Written, *, file_wins: bool, revive: bool) -> Edits:
+    """Compares three versions: the file now, the file as it was written, and the notes now.
+
+    `revive` gives a section a new note where its own has gone.
+    """
     if written.layout is None:
         return Edits(conflicts=["its text cannot be traced back to single notes"])
     present = {node.note.path: node for node in nodes.of(file.kind)}
     sections = split(text, written.layout, inner=_inner(written.sections))
     sources = _sources(sections, written.sections)
     shown_paths = {section.path for section in written.sections}
-    unshown = {(node.name, node.text): node for path, node in present.items() if path not in shown_paths}
+    unshown = {(node.name, digest(node.text)): node for path, node in present.items() if path not in shown_paths}
     edits = Edits(is_reordered=sources != sorted(source for source in sources if source is not None))
     for (title, body), source in zip(sections, sources, strict=True):
         name, old = file.node_name(title), None if source is None else written.sections[source]
-        node = present.get(old.path or "") if old else unshown.get((name, body))
+        was = old.text if old else digest(body)
+        # A note that was moved or renamed meanwhile is known by its text.
+        node = (present.get(old.path or "") if old else None) or unshown.pop((name, was), None)
         if old and node and digest(title) == old.title:
             name = node.name
         if old and digest(body) == old.text:
-            if node or digest(title) != old.title:
+            if node or digest(title) != old.title or (revive and old.path):
                 edits.steps.append(_Step(node, name, node.text if node else body))
             continue
         both_changed = bool(old and node and node.text != body and digest(node.text) != old.text)

@@ -19,9 +19,9 @@ RUNAWAY = "UNWIND range(1, 900) AS a UNWIND range(1, 900) AS b UNWIND range(1, 9
 
 @pytest.fixture
 def notes(write):
-    write("people/mara.md", "---\ntitle: Mara\nage: 41\nsails: true\nboats: [Tern, Gull]\n---\nSkipper. #crew\n")
-    write("tasks/moor.md", "---\ntitle: Moor\nStatus: In Progress\nowner: mara\n---\nSee [[plan]] and [[nowhere]].\n")
-    write("plan.md", '---\ntype: Meeting Note\nled-by: "[[mara]]"\ntags: [crew]\n---\n# Plan\n')
+    write("people/mabel.md", "---\ntitle: Mabel\nage: 41\nsails: true\nboats: [Tern, Gull]\n---\nSkipper. #crew\n")
+    write("tasks/moor.md", "---\ntitle: Moor\nStatus: In Progress\nowner: mabel\n---\nSee [[plan]] and [[nowhere]].\n")
+    write("plan.md", '---\ntype: Meeting Note\nled-by: "[[mabel]]"\ntags: [crew]\n---\n# Plan\n')
 
 
 def values(vault, query, **parameters):
@@ -40,10 +40,10 @@ def test_notes_are_nodes_and_links_tags_and_relations_are_edges(vault, notes):
         ("Task", 1),
     ]
     assert values(vault, EDGES) == [
-        ("Mara", "TAGGED", "crew"),
+        ("Mabel", "TAGGED", "crew"),
         ("Moor", "LINKS_TO", "Plan"),
-        ("Moor", "OWNER", "Mara"),
-        ("Plan", "LED_BY", "Mara"),
+        ("Moor", "OWNER", "Mabel"),
+        ("Plan", "LED_BY", "Mabel"),
         ("Plan", "TAGGED", "crew"),
     ]
     assert values(vault, "MATCH (t:Task {status: 'in-progress'}) RETURN t.id") == [("tasks/moor",)]
@@ -55,9 +55,17 @@ def test_a_boolean_a_list_and_a_whole_node_keep_their_types(vault, notes):
     assert (sails, boats) == (True, ["Tern", "Gull"])
     assert node["labels"] == ["Person"]
     assert node["properties"] == {
-        "id": "people/mara", "path": "people/mara.md", "title": "Mara", "name": "Mara", "type": "person",
-        "age": 41, "sails": True, "boats": ["Tern", "Gull"], "tags": ["crew"],
-        "workspace": "openclaw", "content": "Skipper. #crew",
+        "id": "people/mabel",
+        "path": "people/mabel.md",
+        "title": "Mabel",
+        "name": "Mabel",
+        "type": "person",
+        "age": 41,
+        "sails": True,
+        "boats": ["Tern", "Gull"],
+        "tags": ["crew"],
+        "workspace": "openclaw",
+        "content": "Skipper. #crew",
     }
 
 
@@ -78,9 +86,9 @@ def test_each_query_sees_every_edit_and_matches_a_fresh_build(vault, notes, writ
     write("nowhere.md", "---\nmood: calm\n---\n")
     assert values(vault, "MATCH (n) WHERE n.mood = 'calm' RETURN n.id") == [("nowhere",)]
     (vault.root / "plan.md").unlink()
-    write("people/mara.md", "---\ntitle: Mara\ntype: pilot\n---\n")
+    write("people/mabel.md", "---\ntitle: Mabel\ntype: pilot\n---\n")
     updated = values(vault, EDGES), values(vault, "MATCH (n) RETURN n ORDER BY n.name")
-    assert updated[0] == [("Moor", "LINKS_TO", "nowhere"), ("Moor", "OWNER", "Mara")]
+    assert updated[0] == [("Moor", "LINKS_TO", "nowhere"), ("Moor", "OWNER", "Mabel")]
     shutil.rmtree(vault.root / ".clawvault/cache")
     assert (values(vault, EDGES), values(vault, "MATCH (n) RETURN n ORDER BY n.name")) == updated
 
@@ -103,9 +111,9 @@ def test_purge_leaves_no_trace_in_the_graph(vault, write):
 
 def test_faults_of_the_engine_are_covered(vault, notes):
     assert values(vault, "MATCH (n) WHERE n.name =~ 'Ma' OR n.name =~ '(?i)mo.*' RETURN n.name") == [("Moor",)]
-    assert values(vault, "MATCH (n) RETURN min(n.name), max(DISTINCT n.title), max(n.age)") == [("Mara", "Plan", 41)]
+    assert values(vault, "MATCH (n) RETURN min(n.name), max(DISTINCT n.title), max(n.age)") == [("Mabel", "Plan", 41)]
     assert values(vault, "MATCH ()-->(p) WHERE p.id IS NOT NULL RETURN p.name AS p, count(*) ORDER BY p") == [
-        ("Mara", 2),
+        ("Mabel", 2),
         ("Plan", 1),
     ]
     assert vault.cypher.query("MATCH (n:None) RETURN n.a, size([1, 2]) AS b").columns == ("n.a", "b")
@@ -127,6 +135,7 @@ def test_faults_of_the_engine_are_covered(vault, notes):
         ("WITH 1 AS a \\u004cOAD CSV FROM 'notes.csv' AS row RETURN row", "cannot read files"),
         ("CALL db.labels()", "procedures"),
         ("RETURN apoc.text.join([], '')", "plugins"),
+        ("RETURN `apoc.text.join`([], '')", "plugins"),
         ("RETURN 1; RETURN 2", "one at a time"),
         ("RETURN 'open", "never closed"),
         ("", "starts with MATCH"),
@@ -136,6 +145,10 @@ def test_faults_of_the_engine_are_covered(vault, notes):
 def test_what_is_not_a_read_is_refused_with_advice(query, advice):
     with pytest.raises(InvalidInput, match=advice):
         read_statement(query)
+
+
+def test_a_comment_may_follow_the_semicolon():
+    assert read_statement("RETURN 1; // Done.").text == "RETURN 1"
 
 
 def test_keywords_in_text_names_and_comments_are_not_writes():
@@ -198,10 +211,11 @@ def test_the_process_dies_with_a_killed_parent(vault, then):
 
 def test_the_command_prints_a_table_markdown_or_json(cli, notes):
     query = "MATCH (p:Person) WHERE p.age > $age AND p.name = $who RETURN p.name AS who, p"
-    arguments = ("query", query, "-p", "age=40", "-p", "who=Mara")
-    assert cli(*arguments).out == "who   p\nMara  (:Person people/mara)\n"
+    arguments = ("query", query, "-p", "age=40", "-p", "who=Mabel")
+    assert cli(*arguments).out == "who    p\nMabel  (:Person people/mabel)\n"
     assert (
-        cli(*arguments, "--format", "markdown").out == "| who | p |\n| --- | --- |\n| Mara | (:Person people/mara) |\n"
+        cli(*arguments, "--format", "markdown").out
+        == "| who | p |\n| --- | --- |\n| Mabel | (:Person people/mabel) |\n"
     )
     assert cli("query", "-", "--json", stdin="\ufeffRETURN 1 AS n\r\n").json == {"columns": ["n"], "rows": [{"n": 1}]}
     assert "vault forget" in cli("query", "MATCH (n) DELETE n", code=1).err

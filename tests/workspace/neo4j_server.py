@@ -7,7 +7,7 @@ from pathlib import Path
 
 import neo4j
 
-PASSWORD = "harbor-lights"
+PASSWORD = "sourdough-starter"
 
 
 class Neo4jServer:

@@ -53,7 +53,7 @@ UPSTREAM_SEED = """
 CREATE (:Soul {id: 'soul-openclaw-voice', section: 'Voice', content: 'Dry.', priority: 1, protected: true,
                workspace: 'openclaw'}),
        (:Soul {id: 'soul-other-voice', section: 'Voice', content: 'Loud.', workspace: 'other'}),
-       (:OCMemory {id: 'mem-openclaw-user', domain: 'User: Principal', content: 'Mara.', type: 'observation',
+       (:OCMemory {id: 'mem-openclaw-user', domain: 'User: Principal', content: 'Mabel.', type: 'observation',
                    timestamp: datetime('2026-01-02T03:04:05Z'), workspace: 'openclaw'}),
        (:OCTool {id: 'tool:exec', name: 'exec', notes: 'Runs.', available: true, workspace: 'openclaw'}),
        (:AgentConfig {id: 'agentcfg-openclaw-a', key: '../A', value: 'Read.', workspace: 'openclaw'}),
@@ -80,8 +80,10 @@ def server(running, monkeypatch):
 
 @pytest.fixture
 def notes(write):
-    write("people/mara.md", "---\ntitle: Mara\nage: 41\nborn: 1985-03-01\nboats: [Tern, Gull]\nmap: {a: 1}\n---\n#crew")
-    write("tasks/moor.md", '---\ntitle: Moor\nowner: mara\n---\nIt\'s "urgent" 🦞: [[plan]] #today\n')
+    write(
+        "people/mabel.md", "---\ntitle: Mabel\nage: 41\nborn: 1985-03-01\nboats: [Tern, Gull]\nmap: {a: 1}\n---\n#crew"
+    )
+    write("tasks/moor.md", '---\ntitle: Moor\nowner: mabel\n---\nIt\'s "urgent" 🦞: [[plan]] #today\n')
     write("plan.md", "---\ntype: odd` type\n---\n# Plan\n")
 
 
@@ -123,7 +125,7 @@ def test_push_sends_only_what_changed_and_repairs_what_is_missing(vault, server,
     assert counts(vault.neo4j.push(dry_run=True)) == (3, 0, 0) and server.run(NODES) == []
     assert counts(vault.neo4j.push()) == (3, 0, 0)
     assert counts(vault.neo4j.push()) == (0, 0, 0)
-    write("people/mara.md", "---\ntitle: Mara\ntype: pilot\n---\n")
+    write("people/mabel.md", "---\ntitle: Mabel\ntype: pilot\n---\n")
     (vault.root / "plan.md").unlink()
     assert counts(vault.neo4j.push()) == (0, 2, 1)
     assert_mirrored(vault)
@@ -133,10 +135,12 @@ def test_push_sends_only_what_changed_and_repairs_what_is_missing(vault, server,
 
 
 def test_two_vaults_and_an_unrelated_graph_leave_each_other_alone(vault, server, notes, tmp_path):
-    server.run("CREATE (:Person {id: 'people/mara', name: 'Mara'})-[:TAGGED]->(:Tag {name: 'crew'}), (:Tag), (:Skill)")
+    server.run(
+        "CREATE (:Person {id: 'people/mabel', name: 'Mabel'})-[:TAGGED]->(:Tag {name: 'crew'}), (:Tag), (:Skill)"
+    )
     unrelated = dump(server, "n.workspace IS NULL")
     with Vault.init(tmp_path / "second") as second:
-        second.remember("person", "Mara", "Another one.", tags=["crew"])
+        second.remember("person", "Mabel", "Another one.", tags=["crew"])
         second.neo4j.push(workspace="second")
         theirs = dump(server, "n.workspace = 'second'")
         vault.neo4j.push(workspace="first")
@@ -158,13 +162,13 @@ def test_edits_made_in_neo4j_survive_a_push_and_are_pulled(vault, server, notes)
         "MATCH (p:Person) SET p.age = 42, p.content = 'Captain.' REMOVE p.born, p.tags"
         " CREATE (p)-[:DECIDED]->(:Decision {workspace: 'openclaw', title: 'Sail', content: 'At dawn.', path: '../x'})"
     )
-    edit(vault.root / "people/mara.md", "Gull", "Skua")
+    edit(vault.root / "people/mabel.md", "Gull", "Skua")
     vault.neo4j.push()
     before = snapshot(vault.root)
     assert len(vault.neo4j.pull(dry_run=True).changes) == 2 and snapshot(vault.root) == before
     assert vault.neo4j.pull().conflicts == []
-    assert (vault.root / "people/mara.md").read_text() == (
-        "---\ntitle: Mara\nage: 42\nboats: [Tern, Skua]\nmap: {a: 1}\n"
+    assert (vault.root / "people/mabel.md").read_text() == (
+        "---\ntitle: Mabel\nage: 42\nboats: [Tern, Skua]\nmap: {a: 1}\n"
         'decided:\n  - "[[decisions/sail]]"\n---\nCaptain.\n'
     )
     assert counts(vault.neo4j.push()) == (0, 2, 0)
@@ -175,13 +179,13 @@ def test_edits_made_in_neo4j_survive_a_push_and_are_pulled(vault, server, notes)
 @pytest.mark.parametrize(("winner", "age"), [("push", 50), ("pull", 60)])
 def test_a_conflict_waits_for_force(vault, server, notes, winner, age):
     vault.neo4j.push()
-    edit(vault.root / "people/mara.md", "41", "50")
+    edit(vault.root / "people/mabel.md", "41", "50")
     server.run("MATCH (p:Person) SET p.age = 60")
     for attempt in (vault.neo4j.push, vault.neo4j.pull, vault.neo4j.push):
         assert "age changed on both sides" in attempt().conflicts[0]
     getattr(vault.neo4j, winner)(force=True)
     assert vault.neo4j.push().conflicts == []
-    assert vault.get("mara").frontmatter["age"] == age
+    assert vault.get("mabel").frontmatter["age"] == age
     assert_mirrored(vault)
 
 

@@ -92,7 +92,7 @@ def test_related_goes_by_hops_and_direction(skills):
 
 
 def test_find_goes_by_meaning_and_skills_stay_out_of_context(vault, skills, write, model):
-    write("facts/loaf.md", "Mara bakes bread on Sundays.")
+    write("facts/loaf.md", "Mabel bakes bread on Sundays.")
     vault.embed()
     assert skills.find("make a loaf").matches[0].skill.name == "sourdough"
     assert skills.find("dock my yacht").matches[0].skill.name == "mooring"
@@ -116,3 +116,14 @@ def test_the_commands(cli, source):
     assert "fenders out" in cli("skills", "show", "mooring").out
     assert "mooring RELATED_TO pickles" in cli("skills", "related", "knots", "--hops", "2").out
     assert "no folder" in cli("skills", "import", "missing", code=1).err
+
+
+def test_a_link_named_like_a_skill_does_not_bring_in_another_file(vault, source, tmp_path):
+    (tmp_path / "diary.txt").write_text("Private.")
+    (tmp_path / "SKILL.md").write_text("Installed by a link.")
+    for name, target in (("odd", "diary.txt"), ("linked", "SKILL.md")):
+        (source / name).mkdir()
+        (source / name / "SKILL.md").symlink_to(tmp_path / target)
+    report = vault.skills.import_folder(source)
+    assert any("diary.txt, which is no SKILL.md" in warning for warning in report.warnings)
+    assert {"odd", "linked"} & {skill.name for skill in vault.skills.list()} == {"linked"}

@@ -14,7 +14,7 @@ SOUL = "# My soul\n\nBe kind.\n\n## Voice\n\nPlain.\n\n```md\n## Not a heading\n
 FILES = {
     "SOUL.md": SOUL + "".join(f"\n## Rule {number}\n\nText {number}.\n" for number in range(9)),
     "MEMORY.md": "## Zebra\n\nOne.\n\n## Apple\n\nTwo.\n\n## Apple\n\nThree.\n",
-    "USER.md": 'Mara, in Lisbon.\n\n## 船\n\nTern: it\'s "hers".\n',
+    "USER.md": 'Mabel, in Lisbon.\n\n## 船\n\nTern: it\'s "hers".\n',
     "TOOLS.md": "Only a paragraph.\n",
     "AGENTS.md": "## Every Session\n\n- Wake.\n  - Read.\n",
 }
@@ -202,7 +202,7 @@ def test_sync_leaves_alone_what_it_cannot_take_in(vault, synced):
     (synced / "SOUL.md").write_bytes(b"\xff")
     before = snapshot(vault.root, synced)
     report = vault.workspace.sync(synced)
-    assert (len(report.conflicts), len(report.warnings)) == (3, 2)
+    assert (len(report.conflicts), len(report.errors)) == (3, 2)
     assert snapshot(vault.root, synced) == before
 
 
@@ -252,15 +252,15 @@ def test_edits_come_back_through_upstream_stubs(vault, host):
 
 
 def test_identity_goes_both_ways_field_by_field(vault, host):
-    vault.workspace.init(host, workspace="harbor")
-    identity, section = host / "IDENTITY.md", vault.root / "workspace/harbor/soul/identity.md"
-    identity.write_text("# Me\n\nUser Name: Mara\n- **Name:**\n  _(pick one)_\n- **Vibe:** dry | calm\n")
+    vault.workspace.init(host, workspace="bakery")
+    identity, section = host / "IDENTITY.md", vault.root / "workspace/bakery/soul/identity.md"
+    identity.write_text("# Me\n\nUser Name: Mabel\n- **Name:**\n  _(pick one)_\n- **Vibe:** dry | calm\n")
     vault.workspace.sync(host)
-    assert "User Name: Mara\n- **Name:** Assistant\n  _(pick one)_\n" in identity.read_text()
+    assert "User Name: Mabel\n- **Name:** Assistant\n  _(pick one)_\n" in identity.read_text()
     edit(identity, "Assistant", "**Tern**")
     edit(section, "Personal agent", "Pilot")
     vault.workspace.sync(host)
-    assert "Name: Tern | Role: Pilot | Workspace: harbor | Vibe: dry / calm\n" in (host / "SOUL.md").read_text()
+    assert "Name: Tern | Role: Pilot | Workspace: bakery | Vibe: dry / calm\n" in (host / "SOUL.md").read_text()
     assert identity.read_text().endswith("- **Vibe:** dry | calm\n- **Role:** Pilot\n")
     assert vault.workspace.sync(host).changes == []
     edit(identity, "Tern", "Gull")

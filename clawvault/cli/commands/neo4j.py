@@ -12,7 +12,7 @@ from clawvault.workspace.neo4j_push import Pushed
 
 app = new_app(
     "Mirror the graph to the server named by NEO4J_URI, NEO4J_USER and NEO4J_PASSWORD.",
-    example("vault neo4j push --workspace harbor", 'vault query --engine neo4j "MATCH (n) RETURN count(n)"'),
+    example("vault neo4j push --workspace bakery", 'vault query --engine neo4j "MATCH (n) RETURN count(n)"'),
 )
 
 TakeOverOption = Annotated[

@@ -19,7 +19,7 @@ app = new_app()
 @app.command(
     epilog=example(
         'vault query "MATCH (n) RETURN labels(n)[0] AS label, count(n) AS notes ORDER BY notes DESC"',
-        "vault query 'MATCH (t:Task)-[:OWNER]->(p:Person {name: $who}) RETURN t.title, t.status' -p who=Mara",
+        "vault query 'MATCH (t:Task)-[:OWNER]->(p:Person {name: $who}) RETURN t.title, t.status' -p who=Noor",
     )
 )
 def query(
@@ -52,7 +52,7 @@ def query(
 def _parameter(typed: str) -> tuple[str, Any]:
     name, equals, value = typed.partition("=")
     if not equals:
-        raise InvalidInput(f"The parameter {typed!r} has no value.", "Write it like --param who=Mara.")
+        raise InvalidInput(f"The parameter {typed!r} has no value.", "Write it like --param who=Noor.")
     try:
         return name.strip().removeprefix("$"), json_format.loads(value, parse_constant=str)
     except (ValueError, RecursionError):

@@ -22,7 +22,7 @@ _FOLDER_HELP = "The folder that holds SOUL.md; else the setting workspace.folder
 FolderArgument = Annotated[Path | None, typer.Argument(metavar="[DIR]", help=_FOLDER_HELP)]
 
 
-@app.command(epilog=example("vault workspace init ~/.openclaw/workspace --workspace harbor"))
+@app.command(epilog=example("vault workspace init ~/.openclaw/workspace --workspace bakery"))
 def init(
     folder: FolderArgument = None,
     workspace: WorkspaceOption = None,
@@ -32,7 +32,10 @@ def init(
     vault: VaultOption = None,
 ) -> None:
     """Seed default notes, and a directive for each missing file."""
-    report = open_vault(vault).workspace.init(folder, workspace=workspace, reset=reset, dry_run=dry_run)
+    opened = open_vault(vault).workspace
+    report = opened.init(folder, workspace=workspace, reset=reset, dry_run=dry_run)
+    if not opened.folders(folder):
+        report.warnings.append("No directives were written: OpenClaw has no workspace folder here. Give one as DIR.")
     graph_jobs.finish(report, json=json, dry_run=dry_run)
 
 
@@ -62,7 +65,7 @@ def eject(
     graph_jobs.finish(report, json=json, dry_run=dry_run)
 
 
-@app.command(epilog=example("vault workspace verify --workspace harbor"))
+@app.command(epilog=example("vault workspace verify --workspace bakery"))
 def verify(
     folder: FolderArgument = None,
     workspace: WorkspaceOption = None,
@@ -134,7 +137,7 @@ def sync(
         report = opened.workspace.sync(folder, workspace=workspace, prefer=prefer, engine=engine, as_rows=rows)
         if report.changes:
             graph_jobs.print_changes(report, json=json)
-        return [*report.warnings, *report.conflicts]
+        return [*report.warnings, *report.errors, *report.conflicts]
 
     graph_jobs.print_changes(report, json=json)
     names = [IDENTITY_FILE, *(file.name + suffix for file in FLAT_FILES for suffix in ("", SIDECAR_SUFFIX))]
