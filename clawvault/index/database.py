@@ -15,6 +15,7 @@ from clawvault.index import passages
 from clawvault.index.schema import SCHEMA
 
 DAMAGED = (apsw.CorruptError, apsw.NotADBError)
+_SMALLEST_BYTES = 4096
 _DISK_FAULTS = (apsw.FullError, apsw.IOError, apsw.CantOpenError, apsw.ReadOnlyError)
 # What SQLite says, as a plain error, of a file with a bad header or without its first pages.
 _SIGNS_OF_DAMAGE = ("unsupported file format", "no such table", "vtable constructor failed", "invalid fts5 file format")
@@ -147,6 +148,8 @@ class Database:
         file = self._folder() / f"index-{zlib.crc32((__version__ + schema).encode()):08x}.db"
         # A stranger's vault could link these names to files elsewhere.
         _remove([other for other in file.parent.glob("index-*") if other.is_symlink()])
+        if _has_lost_its_content(file):
+            self.discard()
         self._opened = None
         try:
             with self.explained():
@@ -179,6 +182,16 @@ class Database:
                 connection.execute(schema)
                 connection.execute("INSERT INTO state VALUES (?, 0)", (os.urandom(8).hex(),))
                 connection.execute("PRAGMA user_version = 1")
+
+
+def _has_lost_its_content(file: Path) -> bool:
+    """Emptied or deleted under another process, whose locks and log would get in the way of starting again there."""
+    if not os.path.exists(f"{file}-shm"):
+        return False
+    try:
+        return file.stat().st_size < _SMALLEST_BYTES
+    except FileNotFoundError:
+        return True
 
 
 def _remove(files: list[Path]) -> None:

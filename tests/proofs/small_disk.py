@@ -39,7 +39,7 @@ def main(disk):
                 outcome = world.run(COMMANDS[name])
                 os.remove(disk / "ballast")
                 tally["refused" if outcome.code else "done"] += 1
-                world.check_refused_or_done(name, outcome, "No space left|disk space")
+                world.check_refused_or_done(name, outcome, "No space left|disk space|Check the disk")
 
         world.reset()
         fill(disk / "ballast", leaving=0)

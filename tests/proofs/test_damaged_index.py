@@ -2,9 +2,11 @@
 
 import random
 import shutil
+import sys
 
 import pytest
 
+from clawvault import Vault, limits
 from clawvault.daemon import control
 from tests.proofs.forks import LONG
 from tests.proofs.world import READS
@@ -87,3 +89,13 @@ def test_under_the_resident_process(worlds, resident):
         check_rounds(world, damage, 10 if LONG else 1)
     status = control.status(world.root)
     assert (status.pid, status.calls > len(DAMAGE)) == (pid, True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows deletes no open file")
+def test_an_index_emptied_under_another_process_is_not_waited_for(vault, write, monkeypatch):
+    monkeypatch.setattr(limits, "LOCK_SECONDS", 0)
+    write("rye.md", "Rye.")
+    vault.get("rye")
+    with Vault(vault.root) as other:
+        emptied(next(vault.root.glob(".clawvault/cache/index-*.db")), None)
+        assert other.get("rye").content == vault.get("rye").content == "Rye."

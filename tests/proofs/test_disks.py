@@ -33,7 +33,7 @@ def test_a_disk_that_fills_during_a_command(worlds, tally, name):
         world.reset()
         outcome = world.run(COMMANDS[name], **fault)
         tally["full, refused" if outcome.code else "full, done"] += 1
-        world.check_refused_or_done(name, outcome, "No space left|File too large|disk space")
+        world.check_refused_or_done(name, outcome, "No space left|File too large|disk space|Check the disk")
 
 
 @contextmanager
