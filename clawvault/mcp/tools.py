@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from clawvault.errors import InvalidInput
+from clawvault.errors import InvalidInput, VaultError
 from clawvault.text import recalled, tokens
 from clawvault.vault import Vault
 from clawvault.work.model import Task
@@ -119,7 +119,10 @@ class Tools:
             if not title:
                 raise InvalidInput("A new task needs a title.", "To change a task, name it in `task`.")
             added = tasks.add(title, status=status or "open", priority=priority, project=project, owner=owner, due=due)
-            return f"Added {_line(tasks.update(added.path, blocked_by=blocked_by).task if blocked_by else added)}"
+            try:
+                return f"Added {_line(tasks.update(added.path, blocked_by=blocked_by).task if blocked_by else added)}"
+            except VaultError as error:  # A plain failure would have the model add it a second time.
+                return f"Added {_line(added)}, but it is not blocked: {error}"
         update = tasks.update(
             task,
             title=title,

@@ -18,7 +18,7 @@ from clawvault.text.slugs import one_line, slugify
 from clawvault.workspace.results import Changes
 
 # The digest of the text that a note was seeded or imported with. While it still fits, nobody has edited the note.
-ORIGIN_KEY = "origin"
+ORIGIN_KEY = "origin_hash"
 
 # The folder of each type, and the start of its ids.
 _PLACES = {

@@ -126,6 +126,14 @@ def test_tasks(connected, vault):
     assert [task.slug for task in vault.tasks.ready()] == ["publish-the-menu"]
 
 
+def test_a_task_whose_blocker_is_refused_is_reported_as_added(connected):
+    @connected
+    async def _(call):
+        assert "Added tasks/bake: Bake (open), but it is not" in await call(
+            "save_task", title="Bake", blocked_by="bake"
+        )
+
+
 def test_relating_compacting_and_the_skill(connected, vault, decision_id):
     @connected
     async def _(call):

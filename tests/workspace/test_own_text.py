@@ -44,6 +44,11 @@ def test_a_second_agent_does_not_replace_the_first_one_s_soul(vault, host, tmp_p
     assert (soul(vault, host), soul(vault, tmp_path)) == (SOUL, "## Voice\n\nLoud.\n")
 
 
+def test_our_digests_stay_out_of_recall(vault, host):
+    vault.workspace.import_files(host)
+    assert vault.search("voice").hits and not vault.search("origin").hits
+
+
 def test_an_init_that_was_cut_off_is_finished(vault, notes):
     vault.workspace.init()
     for name in ("bootstrap.md", "soul/safety.md"):
