@@ -55,7 +55,7 @@ class Injected:
     text: str
     score: float
     reasons: tuple[str, ...]
-    """Such as `trigger:firmware`, `keyword:gauge` or `intent`."""
+    """Such as `trigger:firmware`, `keyword:till` or `intent`."""
 
     def __str__(self) -> str:
         return f"- {self.path}:{self.line} ({self.type}, {self.date}) {self.text}"

@@ -10,13 +10,14 @@ from clawvault.index.passages import Row
 from clawvault.recall.ranking import Candidate
 from clawvault.recall.results import Passage
 from clawvault.text import terms, tokens
-from clawvault.text.passages import statement
+from clawvault.text.passages import MEMORY_TYPES, statement
 from clawvault.text.slugs import one_line
 
 # A passage this far below the best is thousands of times less likely to matter, and is not worth its tokens.
 MARGIN = 10.0
 # After a very close match, far less is worth adding.
 _SETTLING_CLOSENESS, _SETTLED_MARGIN = 0.6, 6.0
+_SHORTEST_SETTLING = 50
 _OVERHEAD_CHARS = 40
 _SMALLEST_USEFUL = 8
 _MISFITS_BEFORE_GIVING_UP = 12
@@ -63,8 +64,9 @@ def worthy_of(candidates: list[Candidate], *, has_parts: bool) -> list[Candidate
     if not candidates:
         return []
     best = candidates[0]
-    # One turn seldom settles a question, and neither does the answer to one of its parts.
-    is_settled = best.closeness >= _SETTLING_CLOSENESS and not best.row.speaker and not has_parts
+    # One turn seldom settles a question; nor does the answer to one of its parts, or a few words that echo it.
+    may_settle = not best.row.speaker and not has_parts and len(best.row.text) >= _SHORTEST_SETTLING
+    is_settled = may_settle and best.closeness >= _SETTLING_CLOSENESS
     margin = _SETTLED_MARGIN if is_settled else MARGIN
     return _without_restated_turns(
         [each for each in candidates if each.score >= best.score - (MARGIN if "link" in each.why else margin)]
@@ -154,7 +156,9 @@ def _header(candidate: Candidate) -> str:
     facts = ", ".join(filter(None, ["" if in_path else day, one_line(row.status or "")[:_LABEL_CHARS]]))
     # The title of a conversation or of a day's log says nothing that its lines do not.
     has_own_title = not row.speaker and row.label.startswith(row.title[:_LABEL_CHARS])
-    is_news = has_own_title and not row.text.lstrip("# ").startswith(row.title) and _adds_to(row.title, row.path)
+    # A memory's title is its point, which a reader would not look for in a path.
+    is_telling = row.type in MEMORY_TYPES or _adds_to(row.title, row.path)
+    is_news = has_own_title and is_telling and not row.text.lstrip("# ").startswith(row.title)
     heading = "" if row.heading == day else row.heading[:_LABEL_CHARS]
     label = " > ".join(filter(None, [row.title[:_LABEL_CHARS] * is_news, heading]))
     return " ".join(filter(None, [f"{row.path}:{row.line}", facts and f"({facts})", label]))

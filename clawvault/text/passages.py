@@ -17,7 +17,8 @@ MEMORY_TYPES = ("decision", "lesson", "fact", "preference", "commitment", "rule"
 # Properties that say nothing a person would ask about, or that every passage of the note already carries.
 _BOOKKEEPING = re.compile(
     r"title|type|memory.?type|tags?|date|created|updated|modified|id|uid|css.?class(es)?|permalink|publish"
-    r"|supersede.*|session.*|agent|confidence|importance|.*hash|cover|image|icon|banner|position",
+    r"|supersede.*|session.*|agent|confidence|importance|.*hash|cover|image|icon|banner|position"
+    r"|skill_path|workspace|timestamp|sequence",
     re.IGNORECASE,
 )
 _MOST_PROPERTY_CHARS = 20_000

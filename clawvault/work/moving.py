@@ -1,5 +1,6 @@
 """Renaming a file and repairing the links to it. Here, and not in `obsidian/`, because promoting an item needs it."""
 
+import errno
 import json
 import posixpath
 import re
@@ -86,6 +87,8 @@ def _repair_all(
             if (after := change(before)) != before and (dry_run or files.edit(path, change)):
                 repaired[path] = (before, after)
         except VaultError as error:
+            if getattr(error.__cause__, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                raise  # With room again, the same command finishes the job.
             problems[path] = error.message
     return repaired, problems
 

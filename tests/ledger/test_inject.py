@@ -5,15 +5,15 @@ import pytest
 from clawvault.text import recalled, tokens
 from tests.providers.fake_llm import FakeLLM
 
-BACKUP, TIDE, UNITS = "rules/back-up.md", "rules/high-tide.md", "preferences/units.md"
+BACKUP, OPEN, UNITS = "rules/back-up.md", "rules/while-open.md", "preferences/units.md"
 
 
 @pytest.fixture
 def ledger(diary, write):
-    header = "triggers:\n  - firmware\n  - reset the gauge\nscope: field\npriority: 90\ntitle: Back up first"
-    write(BACKUP, f"---\n{header}\ndate: 2027-01-02\n---\nCopy the readings off.\n")
-    write(TIDE, "# No deploys at high tide\nWait for slack water before flashing firmware.\n")
-    write(UNITS, "---\ntitle: Metric units\n---\nReports use metres and Celsius.\n")
+    header = "triggers:\n  - firmware\n  - reset the till\nscope: field\npriority: 90\ntitle: Back up first"
+    write(BACKUP, f"---\n{header}\ndate: 2027-01-02\n---\nSave the receipts.\n")
+    write(OPEN, "# No deploys while open\nFlashing firmware has to wait until the shop is shut.\n")
+    write(UNITS, "---\ntitle: Metric units\n---\nReports give grams and litres.\n")
     write("facts/firmware.md", "The firmware is written in C.\n")
     return diary.ledger
 
@@ -25,9 +25,9 @@ def paths(injection):
 @pytest.mark.parametrize(
     ("message", "expected"),
     [
-        ("Flash the new FIRMWARE", [BACKUP, TIDE]),
-        ("we are resetting two gauges", [BACKUP]),
-        ("can I deploy now?", [TIDE]),
+        ("Flash the new FIRMWARE", [BACKUP, OPEN]),
+        ("we are resetting two tills", [BACKUP]),
+        ("can I deploy now?", [OPEN]),
         ("write the weekly report", [UNITS]),
         ("reset my password", []),
         ("thanks, use that one first", []),
@@ -41,8 +41,7 @@ def test_only_what_applies_is_injected(ledger, message, expected):
 
 def test_an_item_says_where_it_is_from_and_nothing_prints_nothing(ledger, cli):
     assert (
-        cli("inject", "reset the gauge").out
-        == f"- {BACKUP}:10 (rule, 2027-01-02) Back up first: Copy the readings off.\n"
+        cli("inject", "reset the till").out == f"- {BACKUP}:10 (rule, 2027-01-02) Back up first: Save the receipts.\n"
     )
     assert cli("inject", "firmware", "--format", "json").json["matches"][0]["reasons"] == ["trigger:firmware"]
     assert cli("inject", "good morning").out == ""
@@ -50,11 +49,11 @@ def test_an_item_says_where_it_is_from_and_nothing_prints_nothing(ledger, cli):
 
 def test_scope_count_budget_and_exclusion_narrow_it(ledger):
     message = "flash the firmware"
-    assert paths(ledger.inject(message, scope="office")) == [TIDE]
-    assert paths(ledger.inject(message, scope="office, Field")) == [BACKUP, TIDE]
+    assert paths(ledger.inject(message, scope="office")) == [OPEN]
+    assert paths(ledger.inject(message, scope="office, Field")) == [BACKUP, OPEN]
     assert paths(ledger.inject(message, max_results=1)) == [BACKUP]
     assert 0 < tokens.estimate(str(ledger.inject(message, budget=30))) <= 30
-    assert paths(ledger.inject(message, exclude={ledger.inject(message).items[0].key})) == [TIDE]
+    assert paths(ledger.inject(message, exclude={ledger.inject(message).items[0].key})) == [OPEN]
 
 
 def test_an_edit_is_seen_at_once_in_a_file_as_people_save_it(ledger, write):
@@ -67,14 +66,14 @@ def test_what_was_superseded_reaches_neither_inject_nor_context(diary, write):
     write("decisions/old.md", "Invoices go by post.\n")
     write("decisions/new.md", "---\nsupersedes: '[[decisions/old]]'\n---\nInvoices go by email.\n")
     assert paths(diary.ledger.inject("send the invoices")) == ["decisions/new.md"]
-    diary.say("We decided to use SQLite for tide readings.")
+    diary.say("We decided to use SQLite for oven logs.")
     diary.ledger.reflect()
-    diary.say("We decided to use Postgres for tide readings.")
-    assert [item.text for item in diary.ledger.inject("store the tide readings").items] == [
-        "We decided to use Postgres for tide readings."
+    diary.say("We decided to use Postgres for oven logs.")
+    assert [item.text for item in diary.ledger.inject("store the oven logs").items] == [
+        "We decided to use Postgres for oven logs."
     ]
     diary.ledger.reflect()
-    passages = diary.vault.context("which database holds the tide readings?").passages
+    passages = diary.vault.context("which database holds the oven logs?").passages
     assert any("Postgres" in passage.text for passage in passages)
     assert all(passage.path.startswith("ledger/raw/") for passage in passages if "SQLite" in passage.text)
 
@@ -130,6 +129,6 @@ def test_a_model_adds_matches_by_intent_only_when_asked(ledger, monkeypatch):
         assert (paths(ledger.inject("how many feet is it?")), llm.requests) == ([], [])
         assert paths(ledger.inject("how many feet is it? password=made-up-4471", use_llm=True)) == [UNITS]
         assert "made-up-4471" not in json.dumps(llm.requests[0].body)
-        fallen_back = ledger.inject("reset the gauge", use_llm=True)
+        fallen_back = ledger.inject("reset the till", use_llm=True)
     assert paths(fallen_back) == [BACKUP]
     assert fallen_back.answered_by.startswith("No language model answered")

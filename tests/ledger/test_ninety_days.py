@@ -16,16 +16,16 @@ NOISE = (
     "I'm getting a 403 from the preview server",
 )
 REPEATED = (
-    ("I prefer metric units in every report.", "I really prefer metric units in reports"),
+    ("I prefer bullet points in each summary.", "I really prefer bullet points in summaries"),
     ("I'm allergic to shellfish.", "remember that I'm allergic to shellfish"),
     ("Our fiscal year ends on 30 June.",),
 )
 # For each subject, what is said from which day on, and a word that tells the versions apart.
 CHANGING = (
     [
-        (0, "We decided to use SQLite for tide readings.", "SQLite"),
-        (30, "We're switching to Postgres for tide readings.", "Postgres"),
-        (70, "We decided to use DuckDB for tide readings.", "DuckDB"),
+        (0, "We decided to use SQLite for oven logs.", "SQLite"),
+        (30, "We're switching to Postgres for oven logs.", "Postgres"),
+        (70, "We decided to use DuckDB for oven logs.", "DuckDB"),
     ],
     [(0, "I prefer tea.", "prefer tea"), (25, "I prefer coffee now.", "coffee"), (60, "I prefer tea.", "prefer tea")],
     [(3, "I live in Lyon.", "Lyon"), (50, "I moved to Berlin.", "Berlin")],

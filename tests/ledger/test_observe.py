@@ -28,7 +28,7 @@ def use_llm(monkeypatch):
 
 
 def test_an_observation_is_dated_scored_filed_and_traceable(diary):
-    result = diary.say("can you run the tests?", "We decided to keep tide readings in SQLite.")
+    result = diary.say("can you run the tests?", "We decided to store oven logs in SQLite.")
     [line] = diary.lines()
     assert (result.turns, result.observations) == (2, 1)
     assert diary.read(TODAY).startswith("## 2027-01-05\n\n- [decision|c=0.9")
@@ -129,7 +129,7 @@ def test_our_own_blocks_and_other_peoples_words_are_not_the_users(diary):
 
 @pytest.mark.parametrize("survives", range(7))
 def test_a_crash_at_any_write_loses_and_doubles_nothing(diary, monkeypatch, survives):
-    turns = [diary.turn("We chose the blue tiles."), diary.turn("TODO: order two spare float sensors.")]
+    turns = [diary.turn("We chose the blue tiles."), diary.turn("TODO: buy three more proofing baskets.")]
     left = [survives]
 
     def failing(write):
@@ -152,7 +152,7 @@ def test_a_crash_at_any_write_loses_and_doubles_nothing(diary, monkeypatch, surv
     diary.ledger.observe(turns)
     assert len(diary.contents()) == len(list(diary.ledger.turns())) == 2
     assert diary.contents("decisions") == ["We chose the blue tiles."]
-    assert [file.name for file in (diary.root / "backlog").iterdir()] == ["order-two-spare-float-sensors.md"]
+    assert [file.name for file in (diary.root / "backlog").iterdir()] == ["buy-three-more-proofing-baskets.md"]
 
 
 def test_a_torn_raw_line_is_written_again(diary):
@@ -206,7 +206,7 @@ def test_one_session_of_an_openclaw_database_is_observed_by_its_key(diary, tmp_p
     database = claw_database(tmp_path / "agent" / "openclaw-agent.sqlite")
     assert [diary.ledger.observe(database, session="agent:main:pottery").turns for _ in range(2)] == [2, 0]
     assert diary.ledger.observe(database).turns == 0
-    assert diary.contents() == ["We decided to keep the kiln log in SQLite.", "I prefer cone 6."]
+    assert diary.contents() == ["We decided to store the kiln records in SQLite.", "I prefer cone 6."]
 
 
 def test_watch_observes_what_is_appended(spawn, tmp_path):

@@ -142,8 +142,8 @@ def claims(line):
 @pytest.mark.parametrize(
     "pair",
     [
-        "decision: We decided to use SQLite for tide readings. / We decided to use Postgres for tide readings.",
-        "decision: We decided to keep tide readings in SQLite. / We're switching from SQLite to Postgres.",
+        "decision: We decided to use SQLite for oven logs. / We decided to use Postgres for oven logs.",
+        "decision: We decided to store oven logs in SQLite. / We're switching from SQLite to Postgres.",
         "decision: We chose SQLite for storage because it is simple. / Use Postgres instead of SQLite for storage.",
         "decision: We chose the blue tiles. / Changed my mind about the tiles, going with the green ones",
         "decision: We chose the blue tiles. / we chose the green tiles",
@@ -165,7 +165,7 @@ def claims(line):
         "fact: I live in Lyon. / I moved to Berlin last month (2027-02).",
         "fact: I work at Siemens. / I work at Bosch now.",
         "fact: The standup is at 9:15. / The standup moved to 10am.",
-        "fact: The shed door is green. / The shed door is red.",
+        "fact: The back gate is painted blue. / The back gate is painted red.",
         "relationship: My manager is Priya. / My manager is Tom.",
         "relationship: Priya is my manager. / Tom is my manager now.",
     ],
@@ -198,8 +198,8 @@ def test_a_later_claim_reverses_an_earlier(pair):
         "fact: I'm allergic to nuts. / I'm allergic to shellfish.",
         "fact: I live in Lyon. / My sister lives in Graz.",
         "fact: I work from home on Mondays. / I no longer work at Siemens.",
-        "fact: The shed door is green. / The shed door is locked.",
-        "fact: The shed door is green. / The front door is red.",
+        "fact: The back gate is painted blue. / The shed door is locked.",
+        "fact: The back gate is painted blue. / The front door is red.",
         "fact: The standup is at 9. / The retro is at 4.",
         "fact: I have a dog. / I have a cat now.",
         "relationship: Ana is my sister. / Mia is my sister.",
@@ -217,7 +217,7 @@ def test_claims_that_can_both_hold_are_left_apart(pair):
     [
         "preference: I prefer metric units. / as I said, I really like metric units",
         "preference: I prefer tea. / I prefer tea to coffee.",
-        "decision: We chose SQLite for tide readings. / We're going with SQLite for tide readings since it's small.",
+        "decision: We chose SQLite for oven logs. / We're going with SQLite for oven logs since it's small.",
         "fact: I live in Lyon. / I'm based in Lyon",
     ],
 )

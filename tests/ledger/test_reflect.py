@@ -8,7 +8,7 @@ from clawvault.text import tokens
 from tests.providers.fake_llm import FakeLLM
 
 FIRST_DAY = "ledger/observations/2027/01/05.md"
-LEGACY_LINE = "- [decision|c=0.95|i=0.90] 10:24 user: We decided to keep tide readings in SQLite.\n"
+LEGACY_LINE = "- [decision|c=0.95|i=0.90] 10:24 user: We decided to store oven logs in SQLite.\n"
 
 
 def promoted(diary):
@@ -16,11 +16,11 @@ def promoted(diary):
 
 
 def test_what_is_important_or_recurs_is_promoted_with_a_citation_that_opens(diary, write):
-    write(FIRST_DAY, "- [fact|c=0.7|i=0.2] The shed door is green.\n- [fact|c=0.7|i=0.2] The gate squeaks.\n")
-    write("ledger/observations/2027/01/04.md", "- [fact|c=0.7|i=0.2] the shed door is green\n")
+    write(FIRST_DAY, "- [fact|c=0.7|i=0.2] The back gate is painted blue.\n- [fact|c=0.7|i=0.2] The gate squeaks.\n")
+    write("ledger/observations/2027/01/04.md", "- [fact|c=0.7|i=0.2] the back gate is painted blue\n")
     diary.say("We chose the blue tiles.")
     diary.ledger.reflect()
-    assert promoted(diary) == ["We chose the blue tiles.", "The shed door is green."]
+    assert promoted(diary) == ["We chose the blue tiles.", "The back gate is painted blue."]
     assert f"[[ledger/observations/2027/01/05#^{diary.lines('decisions')[0].id}|2027-01-05]]" in diary.read("MEMORY.md")
     assert "## Key Decisions\n- We chose the blue tiles." in diary.read("ledger/reflections/2027-W01.md")
     assert diary.vault._store.fresh().links.broken() == []
@@ -116,18 +116,18 @@ def test_a_line_that_left_for_lack_of_room_comes_back_with_room(diary, write):
 
 
 def test_an_announced_reversal_takes_effect_at_once_and_can_be_taken_back(diary):
-    diary.say("We decided to use SQLite for tide readings.")
+    diary.say("We decided to use SQLite for oven logs.")
     diary.ledger.reflect()
     diary.now.advance(days=1)
-    assert len(diary.say("We decided to switch to Postgres for tide readings.").superseded) == 1
+    assert len(diary.say("We decided to switch to Postgres for oven logs.").superseded) == 1
     assert diary.recallable("SQLite") == []
     assert "(superseded by [[ledger/observations/2027/01/06#^" in diary.read("ledger/archive/superseded/2027/01/05.md")
     assert diary.ledger.reflect_if_due().memory_lines == 1
     assert "## Changes\n- We decided to switch to Postgres" in diary.read("ledger/reflections/2027-W01.md")
     diary.now.advance(days=1)
-    diary.say("We decided to use SQLite for tide readings.")
+    diary.say("We decided to use SQLite for oven logs.")
     diary.ledger.reflect()
-    assert promoted(diary) == diary.contents("decisions") == ["We decided to use SQLite for tide readings."]
+    assert promoted(diary) == diary.contents("decisions") == ["We decided to use SQLite for oven logs."]
     assert diary.recallable("Postgres") == []
 
 
@@ -149,18 +149,18 @@ def test_an_older_statement_that_arrives_later_does_not_win(diary):
 
 
 def test_the_assistant_neither_reverses_nor_revives(diary):
-    diary.say("We decided to use Postgres for tide readings.")
-    diary.say("We decided to use SQLite for tide readings.", role="assistant")
+    diary.say("We decided to use Postgres for oven logs.")
+    diary.say("We decided to use SQLite for oven logs.", role="assistant")
     diary.ledger.reflect()
     assert diary.recallable("SQLite") == []
 
 
 def test_what_replaces_a_permanent_memory_is_permanent(diary, write):
-    write(FIRST_DAY, "- [fact|c=0.9|i=0.9] The shed door is green.\n")
-    write("ledger/observations/2027/01/06.md", "- [fact|c=0.9|i=0.3] The shed door is red.\n")
+    write(FIRST_DAY, "- [fact|c=0.9|i=0.9] The back gate is painted blue.\n")
+    write("ledger/observations/2027/01/06.md", "- [fact|c=0.9|i=0.3] The back gate is painted red.\n")
     diary.now.advance(days=200)
     diary.ledger.reflect()
-    assert promoted(diary) == ["The shed door is red."]
+    assert promoted(diary) == ["The back gate is painted red."]
 
 
 def test_reflection_is_due_once_a_week_and_covers_missed_weeks(diary):
@@ -236,8 +236,8 @@ def test_the_original_tools_ledger_is_rebuilt_reflected_on_and_superseded(diary,
     write("ledger/reflections/2027-W01.md", f"# Week 1\n\n## Key Decisions\n{LEGACY_LINE}")
     assert (diary.ledger.rebuild().turns, len(diary.contents())) == (1, 1)
     assert diary.ledger.reflect().reflections == []
-    assert promoted(diary) == ["We decided to keep tide readings in SQLite."]
-    diary.say("We decided to move the tide readings to Postgres.")
+    assert promoted(diary) == ["We decided to store oven logs in SQLite."]
+    diary.say("We decided to move the oven logs to Postgres.")
     assert diary.recallable("SQLite") == []
 
 

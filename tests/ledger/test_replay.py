@@ -11,7 +11,7 @@ from tests.transcripts.samples import write as save
 DAY = 86_400
 ANA, BO = "Ana Reyes <ana@kiln.example>", "bo.lind@kiln.example"
 CHATS = [
-    chatgpt_chat("a", "We decided to keep the kiln log in SQLite.", "Noted."),
+    chatgpt_chat("a", "We decided to store the kiln records in SQLite.", "Noted."),
     chatgpt_chat("b", "What is a celadon?", "A green glaze.", time=SECONDS + 5 * DAY),
 ]
 
@@ -33,7 +33,7 @@ def raw_texts(vault):
 
 def test_an_export_is_filed_by_the_day_it_was_said_and_a_second_run_adds_nothing(cli, vault, export):
     assert cli("replay", export).out.startswith("Read 2 sessions of chatgpt: 4 new messages, 1 observation.")
-    assert "kiln log in SQLite" in (vault.root / "ledger/observations/2027/03/03.md").read_text()
+    assert "kiln records in SQLite" in (vault.root / "ledger/observations/2027/03/03.md").read_text()
     before = contents(vault)
     again = cli("replay", "--source", "ChatGPT", "--input", "-", "--json", stdin=export.read_bytes()).json
     assert (again["turns"], again["already_seen"], again["observations"]) == (0, 4, 0)
@@ -76,7 +76,7 @@ def test_openclaw_is_found_in_its_usual_place_and_only_its_live_branch_is_import
     assert "Found no sessions of openclaw" in cli("replay", "--source", "openclaw", code=1).err
     claw_database(tmp_path / "claw/agents/main/agent/openclaw-agent.sqlite")
     assert "messages on an abandoned branch  1" in cli("replay", "--source", "openclaw").out
-    assert raw_texts(vault) == ["We decided to keep the kiln log in SQLite.", "I prefer cone 6."]
+    assert raw_texts(vault) == ["We decided to store the kiln records in SQLite.", "I prefer cone 6."]
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,11 @@ import pytest
 
 
 def test_an_observation_is_linked_and_filed_under_whom_and_what_it_names(diary, write):
-    write("people/ines-valdor.md", "# Ines Valdor\n")
-    write("projects/harbor-lights.md", "---\naliases: [HL]\n---\n# Harbor Lights\n")
-    diary.say("We decided that Ines signs off on harbor lights, see `HL` and /srv/HL.")
-    linked = "[[people/ines-valdor|Ines]] signs off on [[projects/harbor-lights|harbor lights]], see `HL` and /srv/HL."
-    for folder in ("decisions", "people/ines-valdor", "projects/harbor-lights"):
+    write("people/greta-lund.md", "# Greta Lund\n")
+    write("projects/online-orders.md", "---\naliases: [HL]\n---\n# Online Orders\n")
+    diary.say("We decided that Greta signs off on online orders, see `HL` and /srv/HL.")
+    linked = "[[people/greta-lund|Greta]] signs off on [[projects/online-orders|online orders]], see `HL` and /srv/HL."
+    for folder in ("decisions", "people/greta-lund", "projects/online-orders"):
         assert linked in diary.read(f"{folder}/2027-01-05.md")
 
 
@@ -20,9 +20,9 @@ def test_a_first_name_that_two_people_share_names_neither(diary, write):
 
 
 def test_a_new_person_gets_a_folder_and_is_known_from_then_on(diary):
-    diary.say("I met with Ines Valdor, our client at the port office.")
-    diary.say("We decided to send Ines the tide tables.")
-    assert len(diary.contents("people/ines-valdor")) == 2
+    diary.say("I met with Greta Lund, our contact at the bank.")
+    diary.say("We decided to send Greta the receipts.")
+    assert len(diary.contents("people/greta-lund")) == 2
 
 
 def test_a_repeat_is_a_sighting_but_is_filed_once(diary):

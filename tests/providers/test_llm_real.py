@@ -65,7 +65,7 @@ def test_a_real_refusal_and_a_real_cut_reply_are_reported(use):
 
 def test_a_real_model_observes_when_held_to_the_schema(use, vault, tmp_path):
     use("compatible")
-    (tmp_path / "chat.txt").write_text("User: We decided to keep the kiln log in SQLite.\n")
+    (tmp_path / "chat.txt").write_text("User: We decided to store the kiln records in SQLite.\n")
     vault.settings.set("llm.timeout", "300")
     result = vault.ledger.observe(tmp_path / "chat.txt")
     assert result.observers == ["Answered by compatible:smol."]

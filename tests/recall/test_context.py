@@ -16,7 +16,7 @@ def paths(context):
 def test_a_passage_comes_verbatim_with_its_line_and_date(vault, notes, either_way):
     found = vault.context("Where are the flour invoices kept?")
     assert str(found).startswith(
-        "decisions/use-sqlite.md:6 (2026-03-04)\nWe keep the flour invoices in SQLite, since one file is easy to copy."
+        "decisions/use-sqlite.md:6 (2026-03-04) Use SQLite\nWe keep the flour invoices in SQLite, since one file is easy to copy."
     )
 
 
@@ -220,3 +220,9 @@ def test_the_commands(cli, notes, model):
 
 def test_deep_says_when_its_model_is_missing(vault, notes, offline):
     assert "vault embed --deep" in str(vault.context("flour invoices", deep=True))
+
+
+def test_a_few_words_that_echo_the_question_do_not_hide_its_answer(vault, model):
+    vault.remember("decision", "Use MySQL", "The host only offers MySQL.")
+    vault.sleep("Chose the database")
+    assert "Use MySQL\nThe host only offers MySQL." in str(vault.context("which database?"))

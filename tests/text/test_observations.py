@@ -26,7 +26,7 @@ def test_an_edit_shows_but_a_link_does_not():
     written = Observation("fact", 0.7, 0.3, "Ines signs off.").signed(TURN)
     assert written.is_generated
     assert replace(written, content="[[people/ines|Ines]] signs off.").is_generated
-    assert not replace(written, content="Mara signs off.").is_generated
+    assert not replace(written, content="Noor signs off.").is_generated
     assert not replace(written, importance=0.9).is_generated
 
 

@@ -69,7 +69,7 @@ def claw_call(call_id):
 
 CLAW_REWOUND = [
     claw_header("new"),
-    claw_message("a", None, "user", "We decided to keep the kiln log in SQLite."),
+    claw_message("a", None, "user", "We decided to store the kiln records in SQLite."),
     claw_message("b", "a", "user", "I prefer cone 10."),
     {"type": "leaf", "id": "808e5086", "parentId": uid("b"), "targetId": uid("a")},
     claw_message("c", "a", "user", "I prefer cone 6."),
@@ -78,7 +78,7 @@ CLAW_REWOUND = [
     claw_message("f", "e", "toolResult", [{"type": "text", "text": "tile"}], toolCallId="c1"),
 ]
 CLAW_LIVE = [
-    ("user", "We decided to keep the kiln log in SQLite."),
+    ("user", "We decided to store the kiln records in SQLite."),
     ("user", "I prefer cone 6."),
     ("tool_call", 'read {"path": "a"}'),
     ("tool_result", "tile"),

@@ -15,7 +15,7 @@ app = new_app(
 Pattern = Annotated[str, typer.Argument(help="Text to find, in any letter case, or /a regular expression/i.")]
 
 
-@app.command(epilog=example('vault route add "/tide|gauge/i" projects/harbor-lights'))
+@app.command(epilog=example('vault route add "/label|allergen/i" projects/allergen-labels'))
 def add(
     pattern: Pattern,
     target: Annotated[str, typer.Argument(help="A folder of the vault.")],
