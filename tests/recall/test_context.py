@@ -16,7 +16,8 @@ def paths(context):
 def test_a_passage_comes_verbatim_with_its_line_and_date(vault, notes, either_way):
     found = vault.context("Where are the flour invoices kept?")
     assert str(found).startswith(
-        "decisions/use-sqlite.md:6 (2026-03-04) Use SQLite\nWe keep the flour invoices in SQLite, since one file is easy to copy."
+        "decisions/use-sqlite.md:6 (2026-03-04) Use SQLite\n"
+        "We keep the flour invoices in SQLite, since one file is easy to copy."
     )
 
 
