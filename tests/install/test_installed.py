@@ -25,7 +25,7 @@ def wheel(folder):
 
 
 def git_url(_):
-    return f"git+{ROOT.as_uri()}"
+    return "git+" + ROOT.as_uri().replace("file://", "file://localhost")  # Older pip wants a host here.
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])
