@@ -35,7 +35,11 @@ class Encoded:
         """A unit vector for each span of characters, or zeros for one that the model did not reach."""
         wanted, offsets = np.array(spans).reshape(-1, 2), np.array(self.offsets)
         overlaps = (offsets[:, 0] < wanted[:, 1:]) & (offsets[:, 1] > wanted[:, :1])
-        return unit(overlaps.astype(np.float32) @ self.tokens)
+        # By running sums. A matrix product would wake BLAS's threads, which then spin on the cores the model needs.
+        sums = np.zeros((len(self.tokens) + 1, self.tokens.shape[1]), np.float32)
+        np.cumsum(self.tokens, axis=0, out=sums[1:])
+        first = overlaps.argmax(axis=1)
+        return unit(sums[first + overlaps.sum(axis=1)] - sums[first])
 
 
 class Embedder:

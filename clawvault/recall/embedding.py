@@ -10,7 +10,7 @@ from clawvault.text.passages import for_embedder
 from clawvault.text.terms import content_spans
 
 # Each batch is one transaction, so an interrupted run loses little and readers hardly wait.
-_BATCH = 64
+_BATCH = 128
 _MOST_WORDS = 96
 
 

@@ -110,14 +110,15 @@ class Lookup:
             return []
         database, model = self.ranker.database, self.ranker.model
         scope = self.ranker.scope.without_paths(self.retired)
-        vector, wanted = self.embedder.encode(text).vector, max(limit * 4, SEEDS)
+        vector, wanted = self.embedder.encode(text).vector, max(limit * 4, SEEDS if recent else SEEDS // 2)
         while True:
             found = vectors.nearest(database, model, vector, scope, wanted)
             best = {neighbour.note: neighbour for neighbour in reversed(found)}
             if len(best) >= limit or len(found) < wanted:
                 break
             wanted *= 4
-        cosines = {neighbour.key: neighbour.cosine for neighbour in best.values()}
+        nearest = sorted(best.values(), key=lambda neighbour: -neighbour.cosine)
+        cosines = {neighbour.key: neighbour.cosine for neighbour in (nearest if recent else nearest[:limit])}
         rows = passages.read(database, cosines, "")
         candidates = [
             Candidate(row, day, cosines[row.key] * _POINTS_PER_COSINE, {})
