@@ -22,7 +22,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-BENCHMARKS = ("recall", "speed", "tasks", "observer", "replay", "graph", "brain", "sync", "scaling")
+BENCHMARKS = ("recall", "speed", "tasks", "observer", "replay", "inject", "hooks", "graph", "brain", "sync", "scaling")
 
 
 def run(*arguments: object, env: dict[str, str] | None = None) -> None:
