@@ -23,6 +23,7 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 BENCHMARKS = ("recall", "speed", "tasks", "observer", "replay", "inject", "hooks", "graph", "brain", "sync", "scaling")
+MEASURED_BESIDE = {"speed": "original", "graph": "neo4j"}
 
 
 def run(*arguments: object, env: dict[str, str] | None = None) -> None:
@@ -65,6 +66,15 @@ def lint() -> None:
     run("-c", "from importlinter.cli import lint_imports_command; lint_imports_command()")
 
 
+def bench(name: str, arguments: list[str]) -> None:
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    env = {"CLAWVAULT_PARTS": os.environ.get("CLAWVAULT_PARTS") or str(cache / "clawvault-parts")}
+    if name in MEASURED_BESIDE:
+        subprocess.run(["bash", f".ci/parts/{MEASURED_BESIDE[name]}.sh"], cwd=ROOT, env=os.environ | env, check=True)
+    print(f"\n## {name}\n", flush=True)
+    run(f"benchmarks/{name}.py", *arguments, env=env)
+
+
 def main() -> None:
     command, *rest = sys.argv[1:] or ["help"]
     if command not in ("demo", "test", "lint", "docs", "proofs", "bench"):
@@ -84,7 +94,7 @@ def main() -> None:
         run("-m", "pytest", "-q", "-s", "tests/proofs", *rest, env={"CLAWVAULT_TEST_PROFILE": "long"})
     else:
         for name in rest[:1] or BENCHMARKS:
-            run(f"benchmarks/{name}.py", *rest[1:])
+            bench(name, rest[1:])
 
 
 if __name__ == "__main__":
