@@ -6,5 +6,6 @@ YAML_DEPTH = 32
 # Counted with every alias expanded, so that a few lines cannot stand for gigabytes.
 YAML_VALUES = 50_000
 SETTINGS_BYTES = 1024 * 1024
+TITLE_CHARS = 1000
 QUERY_CHARS = 100_000
 LOCK_SECONDS = 60

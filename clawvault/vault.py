@@ -253,8 +253,9 @@ class Vault:
     def reindex(self) -> Stats:
         """Read every file again and export the graph. No read needs this: each sees every edit."""
         self._store.index.read_everything_again()
-        self.graph.export()
-        return self.stats()
+        with self._store.snapshot():
+            self.graph.export()
+            return self.stats()
 
     def stats(self) -> Stats:
         from clawvault.health.status import stats

@@ -34,7 +34,7 @@ def property_for(relation: str, weight: float) -> str:
         raise InvalidInput(f"{name[:40]!r} cannot name a relation.", "Give a word or two, such as works_at.")
     if not (isinstance(weight, int | float) and math.isfinite(weight)):
         raise InvalidInput(f"A relation cannot weigh {weight!r}.", "Give a number, such as 0.8.")
-    return _PREFIX + name if _label(name) in _RESERVED or name.startswith(_PREFIX) else name
+    return _PREFIX + name if values.label(name) in _RESERVED or name.startswith(_PREFIX) else name
 
 
 def add(store: Store, source: Note, key: str, target: Note, weight: float) -> Relation:
@@ -48,7 +48,7 @@ def add(store: Store, source: Note, key: str, target: Note, weight: float) -> Re
 
     def with_link(text: str) -> str:
         properties = frontmatter.parse(text).properties
-        name = _spelling(properties, _label(key))
+        name = _spelling(properties, values.label(key))
         name = name if name in properties else key
         while not _holds_only_links(properties, name):  # Such as `role: Head baker`, which stays as it is.
             name = _PREFIX + name
@@ -99,13 +99,10 @@ def _holds_only_links(properties: dict[str, Any], key: str) -> bool:
     items = value if isinstance(value, list) else [value]
     if any(isinstance(item, dict) for item in items):
         return False
-    return _label(key) in RELATION_KEYS or all(values.unlink(item) != item for item in values.list_of(properties, key))
-
-
-def _label(key: str) -> str:
-    """What the index calls a property."""
-    return key.lower().replace("-", "_").replace("dependson", "depends_on")
+    return values.label(key) in RELATION_KEYS or all(
+        values.unlink(item) != item for item in values.list_of(properties, key)
+    )
 
 
 def _spelling(properties: dict[str, Any], label: str) -> str:
-    return next((key for key in properties if _label(key) == label), label)
+    return next((key for key in properties if values.label(key) == label), label)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
+from clawvault import limits
 from clawvault.errors import InvalidInput, LimitExceeded
 from clawvault.files.scan import Scanner
 from clawvault.files.trash import Trash
@@ -13,12 +14,10 @@ from clawvault.text import line_ends
 from clawvault.text.resolve import name_key
 from clawvault.text.slugs import one_line
 
-_TITLE_CHARS = 1000
-
 
 def clean_title(title: str) -> str:
-    if len(title) > _TITLE_CHARS:
-        raise LimitExceeded(f"The title is over {_TITLE_CHARS:,} characters.", "Put the rest in --content.")
+    if len(title) > limits.TITLE_CHARS:
+        raise LimitExceeded(f"The title is over {limits.TITLE_CHARS:,} characters.", "Put the rest in --content.")
     if not title.strip():
         raise InvalidInput("The title is empty.", "Give a few words that say what the note is about.")
     return one_line(title)

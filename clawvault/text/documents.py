@@ -104,7 +104,7 @@ def _type(path: str, name: str, properties: dict[str, Any]) -> str:
 
 def _relations(properties: dict[str, Any]) -> Iterator[Reference]:
     for key, value in properties.items():
-        label = key.lower().replace("-", "_").replace("dependson", "depends_on")
+        label = values.label(key)
         is_relation = label in RELATION_KEYS
         if is_relation:
             items = values.list_of(properties, key)

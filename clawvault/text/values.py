@@ -18,6 +18,11 @@ def key_in(properties: Mapping[str, Any], key: str) -> str | None:
     return next((name for name in properties if name.lower() == wanted), None)
 
 
+def label(key: str) -> str:
+    """What the index calls a property: the same for `depends_on`, `Depends-On` and `dependsOn`."""
+    return key.lower().replace("-", "_").replace("dependson", "depends_on")
+
+
 def value_of(properties: Mapping[str, Any], key: str) -> Any:
     return properties.get(key_in(properties, key) or key)
 

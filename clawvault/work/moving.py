@@ -168,7 +168,7 @@ class _Repair:
             return [self._value(path, key, item) for item in value]
         if not isinstance(value, str):
             return value
-        relation = key.lower().replace("-", "_").replace("dependson", "depends_on")
+        relation = values.label(key)
         if "[[" in value or "](" in value or relation not in RELATION_KEYS:
             return self._text(path, value)
         for name in values.list_of({key: value}, key):

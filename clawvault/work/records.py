@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from clawvault import limits
 from clawvault.errors import Conflict, InvalidInput, NotFound
 from clawvault.files.trash import Trash
 from clawvault.index.tasks import Kind, Row, WorkIndex
@@ -26,7 +27,7 @@ def find(store: Store, kind: Kind, name: str) -> Row:
     stem = note_id(typed)
     rows = index.at(kind, [f"{FOLDER_OF_TYPE[kind]}/{stem}.md", f"{stem}.md", typed])
     if not rows:
-        candidates = index.named(kind, typed[: inputs.TITLE_CHARS])
+        candidates = index.named(kind, typed[: limits.TITLE_CHARS])
         if not candidates:
             raise NotFound(f"There is no {noun} {name[:80]!r}.", f"See `vault {kind} list`.")
         if len(candidates) > 1:
@@ -105,18 +106,13 @@ def edit(store: Store, path: str, changes: Callable[[dict[str, Any]], Mapping[st
         properties = frontmatter.parse(text).properties
         wanted = dict(changes(properties))
         edited = _retitle(text, wanted.pop("title")) if "title" in wanted else text
-        spellings = {_bare(key): key for key in properties}
-        edited = set_properties(edited, {spellings.get(_bare(key), key): value for key, value in wanted.items()})
+        spellings = {values.label(key): key for key in properties}
+        edited = set_properties(edited, {spellings.get(values.label(key), key): value for key, value in wanted.items()})
         if edited != text and values.key_in(properties, "updated"):
             edited = set_properties(edited, {"updated": store.clock.stamp()})
         return edited
 
     return store.files.edit(path, change)
-
-
-def _bare(key: str) -> str:
-    """Equal for `depends_on`, `depends-on` and `dependsOn`."""
-    return key.lower().replace("-", "_").replace("dependson", "depends_on")
 
 
 def _retitle(text: str, title: str) -> str:

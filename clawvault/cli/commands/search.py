@@ -6,21 +6,28 @@ import typer
 
 from clawvault.cli import output
 from clawvault.cli.options import JsonOption, VaultOption, comma_list, example, new_app, open_vault
+from clawvault.cli.search_options import (
+    AsOfOption,
+    CategoryOption,
+    FullOption,
+    LimitOption,
+    QueryArgument,
+    RecentOption,
+    TagsOption,
+)
 
 app = new_app()
 
 
 @app.command(epilog=example('vault search "retry policy" --category decisions'))
 def search(
-    query: Annotated[str, typer.Argument(help="Any text.")],
-    limit: Annotated[int, typer.Option("--limit", "-n", metavar="N", help="The most notes.")] = 10,
-    category: Annotated[
-        str | None, typer.Option("--category", "-c", metavar="NAME", help="Only this folder or type.")
-    ] = None,
-    tags: Annotated[str | None, typer.Option(metavar="LIST", help="Only notes with one of these tags.")] = None,
-    as_of: Annotated[str | None, typer.Option(metavar="DATE", help="Only what held on that day.")] = None,
-    recent: Annotated[bool, typer.Option("--recent", help="Prefer newer notes.")] = False,
-    full: Annotated[bool, typer.Option("--full", help="Print whole notes.")] = False,
+    query: QueryArgument,
+    limit: LimitOption = 10,
+    category: CategoryOption = None,
+    tags: TagsOption = None,
+    as_of: AsOfOption = None,
+    recent: RecentOption = False,
+    full: FullOption = False,
     json: JsonOption = False,
     semantic: Annotated[bool, typer.Option("--semantic", hidden=True)] = False,
     rebuild_embeddings: Annotated[bool, typer.Option("--rebuild-embeddings", hidden=True)] = False,
