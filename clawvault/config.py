@@ -41,11 +41,15 @@ def user_config_file() -> Path:
 
 
 def user_cache_folder() -> Path:
-    """Holds the models, and the index of a vault that cannot be written to."""
+    """Holds the index of a vault that cannot be written to, and the count of today's language-model calls."""
     folder = os.environ.get("CLAWVAULT_CACHE_DIR")
     if not folder:
         folder = os.path.join(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "clawvault")
     return Path(folder)
+
+
+def models_folder() -> Path:
+    return Path(os.environ.get("CLAWVAULT_MODELS_DIR") or user_cache_folder() / "models")
 
 
 def parse_settings(content: str | bytes, file: Path) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Fixtures for every test. No test sees the user's own vault, settings, agents or resident process."""
+"""Fixtures for every test. No test sees the user's own vault, settings, cache, agents or resident process."""
 
 import io
 import json
@@ -15,6 +15,8 @@ from hypothesis import HealthCheck, settings
 
 from clawvault import Vault
 from clawvault.cli.main import run
+from clawvault.config import models_folder
+from clawvault.providers.models import EMBEDDERS
 
 settings.register_profile(
     "quick",
@@ -27,7 +29,8 @@ settings.register_profile(
 settings.register_profile("long", settings.get_profile("quick"), max_examples=2000)
 settings.load_profile(os.environ.get("CLAWVAULT_TEST_PROFILE", "quick"))
 
-KEPT_VARIABLES = {"CLAWVAULT_PARTS", "CLAWVAULT_CACHE_DIR", "CLAWVAULT_TEST_PROFILE"}
+KEPT_VARIABLES = {"CLAWVAULT_PARTS", "CLAWVAULT_TEST_PROFILE"}
+DOWNLOADED_MODELS = models_folder()
 
 
 def pytest_runtest_setup(item):
@@ -43,6 +46,8 @@ def isolated(monkeypatch, tmp_path_factory):
             monkeypatch.delenv(name)
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("CLAWVAULT_CONFIG_DIR", str(home / "clawvault"))
+    monkeypatch.setenv("CLAWVAULT_CACHE_DIR", str(home / "cache"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
     monkeypatch.setenv("OPENCLAW_STATE_DIR", str(home / "openclaw"))
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "claude"))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
@@ -51,12 +56,11 @@ def isolated(monkeypatch, tmp_path_factory):
     monkeypatch.chdir(home)
 
 
-@pytest.fixture(scope="session")
-def model(tmp_path_factory):
-    """The real embedder, downloaded once into the user's cache."""
-    with Vault.init(tmp_path_factory.mktemp("model")) as scratch:
-        (scratch.root / "note.md").write_text("Something to embed.")
-        scratch.embed()
+@pytest.fixture
+def model(isolated, monkeypatch):
+    """The real embedder, downloaded once into the user's cache. A test that does not ask for it has none."""
+    monkeypatch.setenv("CLAWVAULT_MODELS_DIR", str(DOWNLOADED_MODELS))
+    EMBEDDERS["english"].download()
 
 
 class FakeTime:

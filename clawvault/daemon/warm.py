@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from clawvault.config import find_vault, user_cache_folder
+from clawvault.config import find_vault, models_folder
 from clawvault.daemon.caller import Declined
 from clawvault.daemon.inotify import Watcher
 from clawvault.model import Progress
@@ -32,13 +32,13 @@ class WarmVault:
 
     @property
     def vault(self) -> Vault:
-        # An open vault holds on to the model that it found in the cache folder.
-        if self._open is None or self._open[0] != user_cache_folder():
+        # An open vault holds on to the model that it found in that folder.
+        if self._open is None or self._open[0] != models_folder():
             self._close_vault()
             vault = Vault(self.root)
             vault._store.progress = self._report
             vault._store.index.feed = self._changes
-            self._open = user_cache_folder(), vault
+            self._open = models_folder(), vault
         return self._open[1]
 
     def provide(self, path: str | None, agent: str | None) -> Vault:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from clawvault.config import Config, user_cache_folder
+from clawvault.config import Config, models_folder
 from clawvault.errors import Unavailable
 from clawvault.settings.recall import CUSTOM_EMBEDDER, EMBEDDER
 
@@ -30,7 +30,7 @@ class Model:
     def folder(self) -> Path:
         if Path(self.source).is_absolute():
             return Path(self.source)
-        return user_cache_folder() / "models" / re.sub(r"[^\w.-]", "--", self.source)
+        return models_folder() / re.sub(r"[^\w.-]", "--", self.source)
 
     @property
     def files(self) -> tuple[str, ...]:

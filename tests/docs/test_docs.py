@@ -33,7 +33,7 @@ def test_every_exported_name_exists():
     assert [getattr(clawvault, name).__name__ for name in clawvault.__all__] == clawvault.__all__
 
 
-def test_the_python_pages_example_runs(tmp_path, monkeypatch, capsys):
+def test_the_python_pages_example_runs(tmp_path, monkeypatch, capsys, model):
     monkeypatch.chdir(tmp_path)
     exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(encoding="utf-8"), re.DOTALL)[1], {})
     assert "Two shops write at once." in capsys.readouterr().out

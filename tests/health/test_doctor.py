@@ -46,8 +46,8 @@ def test_case_30_conflict_copies_are_named_and_left_alone(vault, write):
     assert all(file.exists() for file in files)
 
 
-def test_a_missing_model_is_reported(spawn, tmp_path):
-    out, _ = spawn("doctor", env={"CLAWVAULT_CACHE_DIR": str(tmp_path / "empty")}).communicate()
+def test_a_missing_model_is_reported(spawn):
+    out, _ = spawn("doctor").communicate()
     assert "not downloaded" in out and "vault embed" in out
 
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 import psutil
 
-from clawvault.config import user_cache_folder
+from clawvault.config import models_folder
 
 PATIENCE_SECONDS = 420
 SCRIPTS = sysconfig.get_path("scripts")
@@ -49,7 +49,7 @@ class OpenClaw:
             "TMPDIR": str(home),
             "PATH": os.pathsep.join(map(str, [self.program.parent, installation / "node/bin", SCRIPTS, os.defpath])),
             "CLAWVAULT_CONFIG_DIR": str(home / "clawvault"),
-            "CLAWVAULT_CACHE_DIR": str(user_cache_folder()),
+            "CLAWVAULT_MODELS_DIR": str(models_folder()),
             "CLAWVAULT_NO_DAEMON": "1",
             "OPENCLAW_STATE_DIR": str(self.state),
             "OPENCLAW_DISABLE_BONJOUR": "1",

@@ -63,7 +63,6 @@ def test_openclaw_is_given_files_that_are_not_hard_links(cli, monkeypatch, tmp_p
     original = shutil.copytree(bundled.folder("hooks"), tmp_path / "original")
     linked = shutil.copytree(original, tmp_path / "linked", copy_function=os.link)
     monkeypatch.setattr(bundled, "folder", lambda _: linked)
-    monkeypatch.setenv("CLAWVAULT_CACHE_DIR", str(tmp_path / "cache"))
     manifest = Path(cli("hooks", "path").out.strip()) / "clawvault/openclaw.plugin.json"
     assert json.loads(manifest.read_bytes())["id"] == "clawvault" and manifest.stat().st_nlink == 1
 

@@ -15,9 +15,9 @@ SOUL = "Speak like a baker at four in the morning."
 
 
 @pytest.fixture
-def openclaw(parts, tmp_path_factory):
-    with ModelServer() as model:
-        installed = OpenClaw(parts / "openclaw", tmp_path_factory.mktemp("oc"), model)
+def openclaw(parts, tmp_path_factory, model):
+    with ModelServer() as server:
+        installed = OpenClaw(parts / "openclaw", tmp_path_factory.mktemp("oc"), server)
         try:
             yield installed
         finally:

@@ -79,7 +79,7 @@ def test_case_23_a_failed_model_call_is_not_stored(diary, use_llm):
     with FakeLLM("Usage cap reached, come back at 5pm") as llm:
         use_llm(llm)
         result = diary.say("We chose the blue tiles.")
-    assert diary.contents() == ["We chose the blue tiles."]
+    assert llm.requests and diary.contents() == ["We chose the blue tiles."]
     assert [line.split()[:3] for line in result.observers] == [
         ["No", "language", "model"],
         ["Observed", "locally,", "by"],

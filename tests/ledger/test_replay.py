@@ -96,9 +96,8 @@ def test_bad_arguments_are_explained(cli, arguments, message):
 
 
 def test_case_23_a_model_is_asked_only_on_request_and_its_quota_message_is_stored_nowhere(
-    cli, vault, export, monkeypatch, tmp_path
+    cli, vault, export, monkeypatch
 ):
-    monkeypatch.setattr("clawvault.providers.llm.chain.user_cache_folder", lambda: tmp_path)
     with FakeLLM("Usage cap reached, come back at 5pm") as llm:
         monkeypatch.setenv("CLAWVAULT_LLM", llm.entry)
         cli("replay", export, "--dry-run")

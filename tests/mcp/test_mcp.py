@@ -54,7 +54,7 @@ def notes(vault):
     return {file: file.read_bytes() for file in visible}
 
 
-def test_a_day_over_stdio_with_the_printed_configuration(cli, connected, write):
+def test_a_day_over_stdio_with_the_printed_configuration(cli, connected, write, model):
     async def day(call):
         assert "Nothing yet" in await call("wake")
         await call("remember", type="decision", title="Use Postgres for orders", content="Two shops write at once.")

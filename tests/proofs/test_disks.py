@@ -48,13 +48,8 @@ def read_only(folder):
             place.chmod(place.stat().st_mode | stat.S_IWUSR)
 
 
-@pytest.fixture
-def private_cache(monkeypatch, tmp_path):
-    monkeypatch.setenv("CLAWVAULT_CACHE_DIR", str(tmp_path / "cache"))
-
-
 @pytest.mark.parametrize("with_index", [True, False])
-def test_a_read_only_vault_answers_every_read(worlds, private_cache, with_index):
+def test_a_read_only_vault_answers_every_read(worlds, with_index):
     world = worlds("remember")
     world.reset()
     if not with_index:
@@ -68,7 +63,7 @@ def test_a_read_only_vault_answers_every_read(worlds, private_cache, with_index)
     assert world.files() == before
 
 
-def test_a_read_only_vault_refuses_every_write(worlds, private_cache, tally):
+def test_a_read_only_vault_refuses_every_write(worlds, tally):
     world = worlds("remember")
     world.reset()
     unclear = {}
@@ -84,7 +79,7 @@ def test_a_read_only_vault_refuses_every_write(worlds, private_cache, tally):
 
 
 @pytest.mark.external
-def test_a_real_disk_that_is_full_and_then_read_only(tmp_path, private_cache):
+def test_a_real_disk_that_is_full_and_then_read_only(tmp_path):
     """Needs Linux, and the right to make a mount namespace."""
     (tmp_path / "disk").mkdir()
     command = ["unshare", "--map-root-user", "--mount", sys.executable, "-m", "tests.proofs.small_disk", tmp_path]

@@ -17,8 +17,7 @@ from tests.providers.fake_llm import FakeLLM, Raw
 
 
 @pytest.fixture(autouse=True)
-def _own_environment(monkeypatch, tmp_path):
-    monkeypatch.setenv("CLAWVAULT_CACHE_DIR", str(tmp_path / "cache"))
+def _own_environment(monkeypatch):
     keys = [name for vendor in VENDORS.values() for name in vendor.key_variables]
     for name in ("CLAWVAULT_LLM", "CLAWVAULT_NO_LLM", *keys):
         monkeypatch.delenv(name, raising=False)

@@ -40,10 +40,9 @@ def is_ready(url):
 
 
 @pytest.fixture
-def use(server, monkeypatch, tmp_path):
+def use(server, monkeypatch):
     def use(name, key=KEY):
         monkeypatch.setenv("CLAWVAULT_LLM", f"{name}:smol@{server}{'' if name == 'anthropic' else '/v1'}")
-        monkeypatch.setattr("clawvault.providers.llm.chain.user_cache_folder", lambda: tmp_path)
         for variable in ("CLAWVAULT_LLM_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY"):
             monkeypatch.setenv(variable, key)
         return Chain.from_config(Config({}, {}))

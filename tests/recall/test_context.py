@@ -33,12 +33,12 @@ def test_nothing_relevant_is_said_so(vault, notes, either_way, task):
     assert str(found).startswith("Nothing in the vault is relevant.")
 
 
-def test_a_match_in_a_decision_brings_its_opening(vault, write, offline):
+def test_a_match_in_a_decision_brings_its_opening(vault, write):
     write("decisions/x.md", "Rye goes in first.\n\nOne.\n\nTwo.\n\nFelix objected.")
     assert [each.text for each in vault.context("Felix objected").passages] == ["Rye goes in first.", "Felix objected."]
 
 
-def test_a_question_can_name_the_kind_of_memory(vault, write, offline):
+def test_a_question_can_name_the_kind_of_memory(vault, write):
     write("facts/a.md", "The oven is electric.")
     write("lessons/b.md", "Preheat the oven.")
     assert paths(vault.context("what did we learn about the oven?"))[0] == "lessons/b.md"
@@ -96,7 +96,7 @@ def test_profiles_change_what_comes_first(vault, write, either_way, profile, fir
     assert paths(vault.context("bilge pump", profile=profile))[0] == first
 
 
-def test_auto_picks_a_profile_from_the_task(vault, offline):
+def test_auto_picks_a_profile_from_the_task(vault):
     tasks = ["the deploy failed", "plan the sprint", "where was I?", "who is Pat?"]
     assert [vault.context(task, profile="auto").profile for task in tasks] == [
         "incident",
@@ -106,7 +106,7 @@ def test_auto_picks_a_profile_from_the_task(vault, offline):
     ]
 
 
-def test_planning_shows_open_tasks_that_the_words_miss(vault, write, offline):
+def test_planning_shows_open_tasks_that_the_words_miss(vault, write):
     write("tasks/open.md", "---\nstatus: open\n---\n# Paint the shed\n")
     write("tasks/done.md", "---\nstatus: done\n---\n# Mow the lawn\n")
     assert paths(vault.context("what now?", profile="planning")) == ["tasks/open.md"]
@@ -121,7 +121,7 @@ def test_a_superseded_note_gives_way_but_for_as_of(vault, write, either_way):
     assert paths(vault.context("Heroku hosting", as_of="2025-12-31")) == []
 
 
-def test_an_expired_note_drops_out(vault, write, now, offline):
+def test_an_expired_note_drops_out(vault, write, now):
     write("facts/gate.md", "---\ndate: 2027-01-01\nexpires: 2027-01-06\n---\nThe gate code is 4471.")
     with Vault(vault.root, now=now) as timed:
         assert paths(timed.context("gate code")) == ["facts/gate.md"]
@@ -159,14 +159,14 @@ def test_one_statement_is_shown_once_and_not_as_the_raw_turn(vault, write, eithe
     "other",
     ["listens on port 8081", "never listens on port 8080", "doesn't listen on port 8080"],
 )
-def test_statements_that_differ_are_both_shown(vault, write, offline, other):
+def test_statements_that_differ_are_both_shown(vault, write, other):
     opening = "The staging proxy for our billing service in the Dublin region"
     write("a.md", f"{opening} listens on port 8080.")
     write("b.md", f"{opening} {other}.")
     assert sorted(paths(vault.context("staging proxy"))) == ["a.md", "b.md"]
 
 
-def test_a_near_duplicate_is_shown_once_unless_a_name_differs(vault, write, offline):
+def test_a_near_duplicate_is_shown_once_unless_a_name_differs(vault, write):
     ending = "large rye order for the weekend market stall before the ovens get cleaned."
     write("a.md", f"We agreed that Greta bakes the {ending}")
     write("b.md", f"We decided that Greta bakes the {ending}")
@@ -195,7 +195,7 @@ def test_properties_and_bare_titles_are_found_without_their_syntax(vault, notes,
     assert not any(hidden in shown for hidden in ("---", "wide", "gossip"))
 
 
-def test_a_table_row_comes_with_its_columns(vault, write, offline):
+def test_a_table_row_comes_with_its_columns(vault, write):
     write("t.md", "| Plan | Price |\n|---|---|\n| Basic | 4 |\n| Deluxe | 9 |\n")
     assert "| Plan | Price |\n| Deluxe | 9 |" in str(vault.context("deluxe"))
 
@@ -219,7 +219,7 @@ def test_the_commands(cli, notes, model):
     assert cli("recall", "flour invoices", "-n", 1, "--strategy", "quick", "--no-sources").out.startswith("We keep")
 
 
-def test_deep_says_when_its_model_is_missing(vault, notes, offline):
+def test_deep_says_when_its_model_is_missing(vault, notes):
     assert "vault embed --deep" in str(vault.context("flour invoices", deep=True))
 
 

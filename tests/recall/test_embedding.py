@@ -55,7 +55,7 @@ def test_a_read_loads_nothing_that_reaches_the_network(vault, notes, model):
     assert printed == "lessons/salt.md set()\n"
 
 
-def test_a_failed_download_names_the_fix(notes, offline, spawn):
+def test_a_failed_download_names_the_fix(notes, spawn):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         endpoint = f"http://127.0.0.1:{deaf.getsockname()[1]}"
@@ -66,7 +66,7 @@ def test_a_failed_download_names_the_fix(notes, offline, spawn):
     assert "Keyword search works without it" in complaint
 
 
-def test_a_damaged_model_leaves_keywords_working(vault, cli, notes, offline):
+def test_a_damaged_model_leaves_keywords_working(vault, cli, notes):
     model = EMBEDDERS["english"]
     for name in model.files:
         (model.folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -83,7 +83,7 @@ def test_vectors_can_be_turned_off(vault, cli, notes):
     assert "turned off" in cli("rebuild-embeddings").out
 
 
-def test_a_vault_cannot_name_a_model_of_its_own(vault, store, offline):
+def test_a_vault_cannot_name_a_model_of_its_own(vault, store):
     configure(vault, customEmbedder="stranger/model")
     assert Recall(store).coverage().model == EMBEDDERS["english"].source
 

@@ -53,14 +53,14 @@ def test_skills_show_only_when_asked_for(vault, write, either_way):
     assert paths(vault.search("docker", category="skills")) == ["skills/docker.md"]
 
 
-def test_recent_puts_the_newer_note_first(vault, write, offline):
+def test_recent_puts_the_newer_note_first(vault, write):
     write("old.md", "---\ndate: 2001-01-01\n---\nFerry timetable changes, with the winter ferry dropped last year.")
     write("new.md", "Ferry timetable.")
     assert paths(vault.search("ferry timetable")) == ["old.md", "new.md"]
     assert paths(vault.search("ferry timetable", recent=True)) == ["new.md", "old.md"]
 
 
-def test_a_long_note_does_not_crowd_out_the_rest(vault, write, offline):
+def test_a_long_note_does_not_crowd_out_the_rest(vault, write):
     write("a.md", "One anchor.")
     write("long.md", "\n\n".join(f"Anchor number {number}." for number in range(400)))
     assert sorted(paths(vault.search("anchor"))) == ["a.md", "long.md"]
@@ -97,7 +97,7 @@ def test_the_commands(cli, notes, model):
     assert "Agreed with" in cli("search", "flour", "--full").out
 
 
-def test_without_the_model_keywords_answer_and_say_so(cli, notes, offline):
+def test_without_the_model_keywords_answer_and_say_so(cli, notes):
     for command in ("search", "vsearch", "context"):
         shown = cli(command, "brass").out
         assert "lessons/salt.md" in shown

@@ -8,7 +8,7 @@ EXAMPLE = Path(__file__).parents[2] / "vault-example"
 
 
 @pytest.fixture
-def example(vault):
+def example(vault, model):
     shutil.copytree(EXAMPLE, vault.root, dirs_exist_ok=True, ignore=shutil.ignore_patterns("cache", "local"))
     return vault
 

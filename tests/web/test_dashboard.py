@@ -67,7 +67,7 @@ def test_a_link_in_a_property_opens_and_focus_outlives_a_redraw(page, address, e
     expect(page.locator("#hubs a").first).to_be_focused()
 
 
-def test_by_keyboard_search_shows_just_what_the_agent_gets(page, address, example, model):
+def test_by_keyboard_search_shows_just_what_the_agent_gets(page, address, example):
     example.embed()
     page.goto(address)
     page.keyboard.press("/")

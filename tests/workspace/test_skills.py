@@ -100,8 +100,7 @@ def test_find_goes_by_meaning_and_skills_stay_out_of_context(vault, skills, writ
     assert "Sundays" in context and "skills/" not in context
 
 
-def test_find_works_on_keywords_without_the_model(skills, monkeypatch, tmp_path):
-    monkeypatch.setenv("CLAWVAULT_CACHE_DIR", str(tmp_path / "no-models"))
+def test_find_works_on_keywords_without_the_model(skills):
     found = skills.find("preserve in brine")
     assert found.matches[0].skill.name == "pickles" and found.notices
 
