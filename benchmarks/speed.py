@@ -84,8 +84,8 @@ class Benchmark:
     def warm(self) -> Iterator[Row]:
         for size in self.sizes:
             settle(self.vault(size))
-        bare, times = [], defaultdict(list)
-        for question in self.questions:
+        bare, original, times = [], [], defaultdict(list)
+        for question in self.in_turn_with_the_original(original):
             bare.append(timed(sys.executable, "-c", "pass"))
             for size in self.sizes:
                 root = self.vault(size)
@@ -93,11 +93,11 @@ class Benchmark:
                 times["search", size].append(timed(VAULT, "search", question, "-v", root, expect="/"))
                 times["wake", size].append(timed(VAULT, "wake", "-v", root, expect="#"))
         yield "`python -c pass`", f"{median(bare):.1f} ms", "", None
-        yield f"the original's `search`, {self.size:,} notes", f"{self.original_search:,.0f} ms", "", None
+        yield f"the original's `search`, {self.size:,} notes", f"{median(original):,.0f} ms", "", None
         for (command, size), taken in times.items():
             work, figure = f"`{command}`, warm, {size:,} notes", median(taken)
             if size == self.size:
-                slower, faster = figure / median(bare), self.original_search / figure
+                slower, faster = figure / median(bare), median(original) / figure
                 shown = f"{figure:.0f} ms: {slower:.1f}× Python, {faster:.0f}× faster than the original"
                 yield work, shown, "at most 5×; 50× faster", slower <= 5 and faster >= 50
             elif size > self.size:
@@ -107,13 +107,13 @@ class Benchmark:
                 yield work, f"{figure:.0f} ms", "", None
 
     def cold(self) -> Iterator[Row]:
-        root = self.vault(self.size)
+        root, original = self.vault(self.size), list[float]()
         figure = median(
             timed(VAULT, "context", question, "-v", root, expect=".md:", CLAWVAULT_NO_DAEMON="1")
-            for question in self.questions
+            for question in self.in_turn_with_the_original(original)
         )
-        faster = self.original_search / figure
-        shown = f"{figure:.0f} ms: {faster:.1f}× faster than the original's {self.original_search:,.0f} ms"
+        faster = median(original) / figure
+        shown = f"{figure:.0f} ms: {faster:.1f}× faster than the original's {median(original):,.0f} ms"
         yield f"`context`, no resident process, {self.size:,} notes", shown, "4× faster", faster >= 4
 
     def write(self) -> Iterator[Row]:
@@ -198,10 +198,12 @@ class Benchmark:
             timed(*self.original, "reindex", "-v", root)
         return root
 
-    @cached_property
-    def original_search(self) -> float:
-        root = self.original_vault
-        return median(timed(*self.original, "search", asked, "-v", root, expect="Found") for asked in QUESTIONS[:5])
+    def in_turn_with_the_original(self, times: list[float]) -> Iterator[str]:
+        """The questions. The original searches for every third, so that a drift in speed touches both sides."""
+        for run, question in enumerate(self.questions):
+            if run % 3 == 0:
+                times.append(timed(*self.original, "search", question, "-v", self.original_vault, expect="Found"))
+            yield question
 
 
 def bare_model(name: str, texts: list[str]) -> dict[str, Callable[[], object]]:

@@ -27,18 +27,20 @@ class Network:
         self.generation = index.generation
         self._nodes: dict[str, dict[str, Any]] = {}
         self._edges: dict[str, dict[str, str]] = {}
+        nodes: dict[str, str] = {}
         for path, title, kind, tags, modified in index.notes.outline():
-            self._nodes[node_of(path)] = {"title": title, "type": kind, "path": path, "tags": tags, "at": modified}
+            node = nodes[path] = node_of(path)
+            self._nodes[node] = {"title": title, "type": kind, "path": path, "tags": tags, "at": modified}
             for tag in tags:
                 self._nodes[f"tag:{tag}"] = {"title": f"#{tag}", "type": "tag"}
-                self._connect(node_of(path), f"tag:{tag}", "tag")
+                self._connect(node, f"tag:{tag}", "tag")
         for link in index.links.all():
-            target = node_of(link.target) if link.target else f"unresolved:{fold(link.written)}"
-            if link.target is None:
+            target = nodes.get(link.target) if link.target else f"unresolved:{fold(link.written)}"
+            if target and link.target is None:
                 self._nodes[target] = {"title": link.written, "type": "unresolved"}
-            if target in self._nodes and node_of(link.source) in self._nodes and link.target != link.source:
+            if target and link.source in nodes and link.target != link.source:
                 kind = "frontmatter_relation" if link.relation else "wiki_link"
-                self._connect(node_of(link.source), target, kind, link.relation)
+                self._connect(nodes[link.source], target, kind, link.relation)
 
     @cached_property
     def between_notes(self) -> networkx.Graph[str]:

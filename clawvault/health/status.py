@@ -47,13 +47,13 @@ def stats(store: Store) -> Stats:
     index = store.fresh()
     outline = index.notes.outline()
     categories = Counter(path.partition("/")[0] if "/" in path else "root" for path, *_ in outline)
-    links = [link for link in index.links.all() if link.target or not link.is_bare]
+    links, broken_links = index.links.counts()
     return Stats(
         documents=len(outline),
         categories=dict(categories.most_common()),
         types=dict(Counter(kind for _, _, kind, _, _ in outline).most_common()),
-        links=len(links),
-        broken_links=sum(link.target is None for link in links),
+        links=links,
+        broken_links=broken_links,
         tags=tuple(sorted({tag for _, _, _, tags, _ in outline for tag in tags})),
     )
 

@@ -158,6 +158,8 @@ class Database:
                 with suppress(FileNotFoundError):
                     self._opened = (file, file.stat().st_ino)
                 connection.set_busy_timeout(limits.LOCK_SECONDS * 1000)
+                # Otherwise a statement is planned anew whenever a value bound to it changes.
+                connection.config(apsw.SQLITE_DBCONFIG_ENABLE_QPSG, 1)
                 passages.prepare(connection)
                 connection.execute("PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY")
                 if not connection.pragma("user_version"):

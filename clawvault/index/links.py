@@ -1,18 +1,17 @@
 """The links between notes: keeping them resolved, and reading them."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import apsw
 
 from clawvault.index.database import Database
+from clawvault.index.passages import IN_LIST
 from clawvault.text.resolve import Namesakes, name_key, resolve_link, resolve_name
 from clawvault.text.slugs import fold
-
-_NAMED = "SELECT path FROM files WHERE name = ? ORDER BY path"
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,9 +47,18 @@ class Links:
     def broken(self) -> list[Edge]:
         return self._select("target IS NULL AND NOT is_bare AND role = 'note'")
 
+    def counts(self) -> tuple[int, int]:
+        """How many there are, and how many of those are broken."""
+        [(total, broken)] = self._database.rows(
+            "SELECT count(*), count(*) - count(target) FROM links JOIN notes ON notes.key = links.note"
+            " WHERE role = 'note' AND (target IS NOT NULL OR NOT is_bare)"
+        )
+        return total, broken
+
     def resolve(self, target: str, source: str = "") -> str | None:
         """The path that `[[target]]` opens from the note at `source`."""
-        return resolve_link(target, source, _by_folded_path(self._database.rows(_NAMED, (name_key(target),))))
+        rows = self._database.rows("SELECT path FROM files WHERE name = ? ORDER BY path", (name_key(target),))
+        return resolve_link(target, source, {fold(path): path for (path,) in rows})
 
     def _select(self, condition: str, values: Sequence[Any] = ()) -> list[Edge]:
         rows = self._database.rows(
@@ -68,22 +76,26 @@ def resolve(connection: apsw.Connection, notes: list[int], names: set[str]) -> N
     rows = connection.execute(
         "SELECT links.rowid, notes.path, written, name, relation, is_bare, target"
         " FROM links CROSS JOIN notes ON notes.key = links.note"
-        " WHERE note IN (SELECT value FROM json_each(?)) OR name IN (SELECT value FROM json_each(?))",
+        f" WHERE note {IN_LIST} OR name {IN_LIST}",
         (json.dumps(notes), json.dumps(list(names))),
     ).fetchall()
-    candidates = cache(lambda name: Namesakes(_by_folded_path(connection.execute(_NAMED, (name,)))))
+    candidates = _files_named(connection, {row[3] for row in rows})
     changes = []
     row: Any
     for row in rows:
         link, source, written, name, relation, is_bare, old_target = row
         if is_bare:
-            target = resolve_name(written, relation, source, candidates(name))
+            target = resolve_name(written, relation, source, candidates[name])
         else:
-            target = resolve_link(written, source, candidates(name))
+            target = resolve_link(written, source, candidates[name])
         if target != old_target:
             changes.append((target, link))
     connection.executemany("UPDATE links SET target = ? WHERE rowid = ?", changes)
 
 
-def _by_folded_path(rows: Iterable[Any]) -> dict[str, str]:
-    return {fold(path): path for (path,) in rows}
+def _files_named(connection: apsw.Connection, names: set[Any]) -> Mapping[str, Namesakes]:
+    found: defaultdict[str, Namesakes] = defaultdict(Namesakes)
+    sql = f"SELECT name, path FROM files WHERE name {IN_LIST} ORDER BY name, path"
+    for name, path in list[Any](connection.execute(sql, (json.dumps(list(names)),))):
+        found[name][fold(path)] = path
+    return found

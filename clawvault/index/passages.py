@@ -50,8 +50,8 @@ CREATE TABLE vectors (
     words BLOB NOT NULL,  -- the sign bits of each word's vector
     UNIQUE (digest, model)
 );
--- The sign bits of every `whole`, many to a row, at the place that its key gives.
-CREATE TABLE codes (block INTEGER PRIMARY KEY, bits BLOB NOT NULL);
+-- The sign bits of every `whole`, many to a row, at the place that its key gives. `stamp` changes when they do.
+CREATE TABLE codes (block INTEGER PRIMARY KEY, stamp INTEGER NOT NULL, bits BLOB NOT NULL);
 -- The digests that lack a vector from the one model in `backlog_model`.
 CREATE TABLE backlog (digest INTEGER PRIMARY KEY);
 CREATE TABLE backlog_model (model TEXT NOT NULL);

@@ -8,6 +8,7 @@ import apsw
 import numpy as np
 from numpy.typing import NDArray
 
+from clawvault.index import codes
 from clawvault.index.database import Database
 from clawvault.index.passages import IN_LIST, Scope
 
@@ -15,8 +16,6 @@ Floats = NDArray[np.float32]
 
 # Up to this many vectors, sqlite-vec compares them all. Past it, sign bits choose which ones it compares.
 EXACT_UP_TO = 2048
-_CODE_BYTES = 48
-_BLOCK = 512
 _SHORTLIST_FACTOR = 4
 # Vectors of deleted text are kept for a while, since a restore or a branch switch brings it back.
 _UNUSED_KEPT = 2000
@@ -38,18 +37,19 @@ class Neighbour(NamedTuple):
 
 def save(database: Database, model: str, batch: Sequence[Vectors]) -> None:
     with database.transaction() as connection:
-        is_due = False
+        added = {}
         for digest, whole, body, words in batch:
             key = connection.execute(
                 "INSERT OR IGNORE INTO vectors VALUES (NULL, ?, ?, ?, ?, ?) RETURNING key",
                 (model, digest, _int8(whole), _int8(body), np.packbits(words > 0, axis=1).tobytes()),
             ).get
             if key is not None:
-                _write_code(connection, key, _code(whole))
-                is_due |= key % _UNUSED_KEPT == 0
+                added[key] = codes.code_of(whole)
             connection.execute(
                 "DELETE FROM backlog WHERE digest = ? AND ? = (SELECT model FROM backlog_model)", (digest, model)
             )
+        codes.write(connection, added)
+        is_due = any(key % _UNUSED_KEPT == 0 for key in added)
         surplus = "SELECT (SELECT count(*) FROM vectors) - (SELECT count(*) FROM passages)"
         if is_due and connection.execute(surplus).get > _UNUSED_KEPT:
             drop_unused(connection)
@@ -57,9 +57,8 @@ def save(database: Database, model: str, batch: Sequence[Vectors]) -> None:
 
 def nearest(database: Database, model: str, query: Floats, scope: Scope, limit: int) -> list[Neighbour]:
     """The passages in `scope` that are nearest to `query`, best first."""
-    is_large = database.value("SELECT count(*) FROM codes") * _BLOCK > EXACT_UP_TO
-    if is_large and not (scope.is_narrow and _is_small(database, scope)):
-        keys, distances = _code_distances(database, query)
+    if codes.room(database) > EXACT_UP_TO and not (scope.is_narrow and _is_small(database, scope)):
+        keys, distances = codes.distances(database, query)
         size = limit * _SHORTLIST_FACTOR
         # The shortlist knows nothing of the scope, so it grows until enough of it is inside.
         while size < len(keys) // 4:
@@ -130,35 +129,9 @@ def _is_small(database: Database, scope: Scope) -> bool:
     return not database.rows(sql, (*scope.values, EXACT_UP_TO))
 
 
-def _code_distances(database: Database, query: Floats) -> tuple[NDArray[np.int64], NDArray[np.uint16]]:
-    """The key of every place in `codes`, and in how many bits its code differs from the query's."""
-    blocks = database.rows("SELECT block, bits FROM codes")
-    wanted = np.tile(np.frombuffer(_code(query), np.uint64), _BLOCK)
-    counts = np.concatenate([np.bitwise_count(np.frombuffer(bits, np.uint64) ^ wanted) for _, bits in blocks])
-    distances = np.zeros(len(blocks) * _BLOCK, np.uint16)
-    for column in counts.reshape(len(distances), -1).T:
-        distances += column
-    keys = np.array([block for block, _ in blocks])[:, None] * _BLOCK + np.arange(_BLOCK)
-    return keys.ravel(), distances
-
-
 def _delete(connection: apsw.Connection, keys: list[Any]) -> None:
     connection.executemany("DELETE FROM vectors WHERE key = ?", keys)
-    for (key,) in keys:
-        _write_code(connection, key, bytes(_CODE_BYTES))
-    connection.execute("DELETE FROM codes WHERE bits = zeroblob(?)", (_BLOCK * _CODE_BYTES,))
-
-
-def _write_code(connection: apsw.Connection, key: int, code: bytes) -> None:
-    block, place = divmod(key, _BLOCK)
-    connection.execute("INSERT OR IGNORE INTO codes VALUES (?, zeroblob(?))", (block, _BLOCK * _CODE_BYTES))
-    with connection.blob_open("main", "codes", "bits", block, True) as blob:
-        blob.seek(place * _CODE_BYTES)
-        blob.write(code)
-
-
-def _code(vector: Floats) -> bytes:
-    return np.packbits(vector > 0).tobytes()[:_CODE_BYTES].ljust(_CODE_BYTES, b"\0")
+    codes.write(connection, {key: codes.ERASED for (key,) in keys})
 
 
 def _int8(vector: Floats) -> bytes:

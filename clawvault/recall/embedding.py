@@ -1,6 +1,7 @@
 """Giving passages their vectors."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from clawvault.index import backlog, vectors
 from clawvault.index.database import Database
@@ -11,6 +12,8 @@ from clawvault.text.terms import content_spans
 
 # Each batch is one transaction, so an interrupted run loses little and readers hardly wait.
 _BATCH = 128
+# The model works ahead on this many, so that the cores do not stand idle while a batch is saved.
+_TAKEN_AT_ONCE = 8 * _BATCH
 _MOST_WORDS = 96
 
 
@@ -19,18 +22,19 @@ def work_off(
 ) -> int:
     """Embed up to `most` texts of the backlog. Returns how many it did."""
     done = 0
-    while waiting := backlog.take(database, min(_BATCH, most - done)):
+    while waiting := backlog.take(database, min(_TAKEN_AT_ONCE, most - done)):
         readings = [for_embedder(label, lead, text) for _, label, lead, text in waiting]
         texts = [text for text, _ in readings]
         encoded: Iterable[Encoded] = embedder.encode_many(texts) if bulk else map(embedder.encode, texts)
-        batch = [
+        pooled = (
             _vectors(digest, *reading, tokens)
             for (digest, *_), reading, tokens in zip(waiting, readings, encoded, strict=True)
-        ]
-        vectors.save(database, model, batch)
-        done += len(batch)
-        if progress:
-            progress(done, most)
+        )
+        while batch := list(islice(pooled, _BATCH)):
+            vectors.save(database, model, batch)
+            done += len(batch)
+            if progress:
+                progress(done, most)
     return done
 
 

@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from clawvault.model import note_id
 from clawvault.text.slugs import fold
@@ -25,16 +26,23 @@ _SEPARATORS = re.compile(r"[\s!-/:-@\[-`{-~’]+")
 class Namesakes(dict[str, str]):
     """Candidates to keep for many links: thousands of `index.md` then cost each link no more than two do."""
 
-    def __init__(self, candidates: Mapping[str, str]) -> None:
-        super().__init__(candidates)
-        self._by_ending: defaultdict[str, list[str]] = defaultdict(list)
-        self._nearest: dict[tuple[str, int, int], str] = {}
+    @cached_property
+    def _by_ending(self) -> dict[str, list[str]]:
+        by_ending = defaultdict(list)
         for path in sorted(self):
             for slash in re.finditer("/", path):
-                self._by_ending[path[slash.end() :]].append(path)
+                by_ending[path[slash.end() :]].append(path)
+        return by_ending
+
+    @cached_property
+    def _nearest(self) -> dict[tuple[str, int, int], str]:
+        return {}
 
     def nearest(self, ending: str, folder: str) -> str | None:
         """The shortest path with this ending under `folder`, or else anywhere."""
+        if len(self) == 1:  # As most names are.
+            [(folded, path)] = self.items()
+            return path if folded.endswith("/" + ending) else None
         paths = self._by_ending.get(ending)
         if not paths:
             return None
@@ -54,7 +62,7 @@ def resolve_link(target: str, source: str, candidates: Mapping[str, str]) -> str
     """`candidates` holds the paths that share the link's `name_key`, under their folded spelling."""
     if not candidates:
         return None
-    link, folder = fold(target), fold(posixpath.dirname(source))
+    link, folder = fold(target), fold(source.rpartition("/")[0])
     for wanted in (link, link + ".md") if "." in link.rpartition("/")[2] else (link + ".md",):
         if wanted.startswith(("./", "../")):
             found = candidates.get(posixpath.normpath(posixpath.join(folder, wanted)))
@@ -73,7 +81,7 @@ def resolve_name(name: str, relation: str, source: str, candidates: Mapping[str,
     if "/" in name:
         return resolve_link(name, source, candidates)
     notes = [folded for folded, path in candidates.items() if folded.endswith(".md") and path != source]
-    folder = _FOLDER_OF_RELATION.get(relation, fold(posixpath.dirname(source)) + "/")
+    folder = _FOLDER_OF_RELATION.get(relation, fold(source.rpartition("/")[0]) + "/")
     if f"{folder}{fold(name)}.md" in notes:
         return candidates[f"{folder}{fold(name)}.md"]
     return candidates[_nearest(notes, folder)] if notes else None

@@ -70,8 +70,8 @@ def content_spans(text: str) -> list[tuple[int, int]]:
             spans += [(at, min(at + 2, end)) for at in range(start, max(end - 1, start + 1))]
         else:
             spans.append((start, end))
-    spans = [(start, end) for start, end in spans if terms(text[start:end])]
-    return [span for span in spans if not STOP_TERMS.issuperset(terms(text[slice(*span)]))] or spans
+    telling = [(start, end) for start, end in spans if _is_telling(text[start:end])]
+    return telling or [(start, end) for start, end in spans if terms(text[start:end])]
 
 
 def is_unspaced(word: str) -> bool:
@@ -81,6 +81,11 @@ def is_unspaced(word: str) -> bool:
 def prose(text: str) -> str:
     """`text` as it reads on the page, without link targets and markup, which only distract an embedder."""
     return " ".join(_MARKUP.sub("", _WIKI_LINK.sub(r"\1", _URL_TARGET.sub("]", text))).split())
+
+
+@lru_cache(maxsize=10_000)
+def _is_telling(word: str) -> bool:
+    return not STOP_TERMS.issuperset(terms(word))
 
 
 @lru_cache(maxsize=50_000)

@@ -6,6 +6,7 @@ import sys
 import numpy as np
 import pytest
 
+from clawvault import Vault
 from clawvault.index import backlog, passages, vectors
 from clawvault.index.passages import Scope
 from clawvault.providers import embedder
@@ -96,13 +97,33 @@ def test_purging_leaves_no_term_or_vector(vault, store, write, model):
     assert not any(b"xylophon" in file.read_bytes() for file in vault.root.rglob("*") if file.is_file())
 
 
+def give_random_vectors(store, random):
+    database = store.fresh().database
+    backlog.switch_to(database, "random")
+    made = {row[0]: random.standard_normal(384, np.float32) for row in backlog.take(database, -1)}
+    vectors.save(database, "random", [vectors.Vectors(key, each, each, each[None]) for key, each in made.items()])
+    return made
+
+
+def test_the_shortlist_follows_vectors_that_another_process_adds_and_replaces(store, write):
+    random = np.random.default_rng(0)
+    with Vault(store.root) as other:
+        # Whole blocks of codes, then part of a block, then new codes in all the same places.
+        for name, items in [("big", vectors.EXACT_UP_TO + 500), ("few", 3), ("few", 3)]:
+            if (store.root / f"{name}.md").exists():
+                vectors.drop_model(other._store.index.database, "random")
+            write(f"{name}.md", "\n".join(f"- {name} {number}" for number in range(items)))
+            digest, vector = give_random_vectors(other._store, random).popitem()
+            database = store.fresh().database
+            [nearest] = vectors.nearest(database, "random", vector, Scope(), 1)
+            assert passages.read(database, [nearest.key], "")[0].digest == digest
+
+
 def test_the_shortlist_of_a_large_vault_finds_the_nearest_within_a_scope(store, write):
     write("big.md", "\n".join(f"- item {number}" for number in range(vectors.EXACT_UP_TO + 500)))
     write("skills/small.md", "Alone.")
     database, random = store.fresh().database, np.random.default_rng(0)
-    backlog.switch_to(database, "random")
-    made = {row[0]: random.standard_normal(384, np.float32) for row in backlog.take(database, -1)}
-    vectors.save(database, "random", [vectors.Vectors(key, each, each, each[None]) for key, each in made.items()])
+    made = give_random_vectors(store, random)
     for row in passages.read(database, [1, 700, 2500], "random"):
         near = made[row.digest] + random.standard_normal(384, np.float32)
         assert vectors.nearest(database, "random", near, Scope(), 5)[0].key == row.key
