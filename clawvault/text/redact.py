@@ -24,7 +24,13 @@ def _rule(hints: str, pattern: str, *, certain: bool = True) -> _Rule:
 
 
 def _token(hints: str, shape: str) -> _Rule:
-    return _rule(hints, rf"(?<![\w-])(?P<secret>{shape})")
+    # A key may touch Chinese or Japanese text, or follow an escape in JSON or a URL.
+    return _rule(hints, rf"(?a)(?:(?<![\w-])|(?<=\\[nrt])|(?<=%[0-9A-F]{{2}}))(?P<secret>{shape})")
+
+
+def _prefixed(prefixes: str, rest: str) -> _Rule:
+    choices = "|".join(map(re.escape, prefixes.split()))
+    return _token("|".join(prefixes.lower().split()), f"(?:{choices}){rest}")
 
 
 _NAME_HINTS = (
@@ -49,6 +55,13 @@ _SAID_OF_A_PASSWORD = (
     r"|long|safe|secret|optional|mandatory|different|unknown|hidden|gone|lost|reset|here|there|below|above|this|that"
 )
 
+# "sk-learn-pipeline-for-churn" is a name.
+_NOT_WORDS = r"(?!(?:[a-z]{1,15}\d?[_-]){1,12}(?:[a-z]{1,15}\d?|\d{1,4})(?![\w-]))"
+_AUTHORIZATION = r"""authorization\\?["']? ?: ?\\?["']?"""
+_ID_KEY = "".join(
+    f"(?<!{kind}[ _-])" for kind in ("primary", "foreign", "partition", "sort", "cache", "public", "idempotency")
+)
+
 _RULES = (
     _rule(
         "private key",
@@ -63,18 +76,39 @@ _RULES = (
     ),
     _rule("hooks.slack.com", r"hooks\.slack\.com/services/(?P<secret>[\w/]{20,})"),
     _rule("/api/webhooks/", r"/api/webhooks/\d+/(?P<secret>[\w-]{20,})"),
-    _token("sk-", r"sk-[\w-]{20,}"),
-    _token("k_live_|k_test_|whsec_", r"(?:[sr]k_(?:live|test)|whsec)_\w{16,}"),
-    _token("ghp_|gho_|ghu_|ghs_|ghr_|github_pat_", r"(?:gh[pousr]|github_pat)_\w{20,}"),
-    _token("glpat-|xox|xapp-|xai-|pypi-", r"(?:glpat|xox[a-z]|xapp|xai|pypi(?=-Ag))-[\w-]{16,}"),
-    _token("hf_|npm_|gsk_|dop_v1_|shpat_", r"(?:hf|npm|gsk|dop_v1|shpat)_[A-Za-z0-9]{28,}"),
-    _token("tskey-|age-secret-key-", r"(?:tskey|AGE-SECRET-KEY)-[\w-]{16,}"),
+    _prefixed(
+        "sk- sk_live_ sk_test_ rk_live_ rk_test_ whsec_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ xoxa- xoxb- xoxc- xoxe- "
+        "xoxe. xoxp- xoxr- xoxs- xapp- xai- pypi-Ag tskey- AGE-SECRET-KEY- GOCSPX- ya29. nvapi- tvly- pcsk_ lsv2_ "
+        "figd_ dckr_pat_ dckr_oat_ sb_secret_ glsa_ PMAK- xkeysib- sq0atp- sq0csp- pscale_tkn_ pscale_pw_ HRKU- CFPAT-",
+        rf"{_NOT_WORDS}[\w-]{{16,}}",
+    ),
+    _prefixed("glpat- glrt- gldt- glptt- gloas-", r"[\w-]{16,}(?:\.\w\w\.\w{9})?"),
+    # These also begin names in code, so what follows has to be one long run.
+    _prefixed(
+        "sk_ hf_ npm_ gsk_ r8_ sbp_ ntn_ pplx- csk- lin_api_ apify_api_ rubygems_ dop_v1_ doo_v1_ dor_v1_ shpat_ "
+        "shpss_ shpca_ dp.pt. dp.ct. dp.sa.",
+        r"[A-Za-z\d]{28,}",
+    ),
+    _prefixed("AIza hvs. 1//0", r"[\w-]{30,}"),
+    # The last is "-----BEGIN " in base64, as a kubeconfig holds its keys.
+    _prefixed("ATATT3 ABSK ops_eyJ glc_eyJ sntrys_ sntryu_ fm2_ LS0tLS1CRUdJTi", r"[\w+/=-]{60,}"),
+    _token("dapi", r"dapi[a-f\d]{32}\b"),
+    _token("secret_", r"secret_[A-Za-z\d]{43}\b"),
+    _rule("pat", r"(?P<secret>pat\w{14}\.[a-f\d]{64})\b"),
+    _token(".atlasv1.", r"\w{14}\.atlasv1\.[\w=-]{60,}"),
+    _token("q~", r"[\w~.]{3}\dQ~[\w~.-]{31,34}"),
+    # An AWS secret has no prefix, and is known by the key id before it.
+    _rule("akia|asia", r"(?a)A[KS]IA[0-9A-Z]{16}\W{1,8}(?P<secret>[A-Za-z\d+/]{40})(?![\w+/])"),
     _token("akia|asia", r"A[KS]IA[0-9A-Z]{16}\b"),
-    _token("aiza|ya29.|gocspx-", r"AIza[\w-]{30,}|(?:ya29\.|GOCSPX-)[\w-]{20,}"),
     _token("sg.", r"SG\.[\w-]{16,}\.[\w-]{16,}"),
-    _token("eyj", r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"),
+    # A signed JWT has three parts, and an encrypted one five.
+    _token("eyj", r"eyJ[\w-]{8,}\.(?:[\w-]*(?:\.[\w-]{8,}){3}|[\w-]{8,}\.[\w-]*)"),
+    # A Discord bot's token. It has no telling word, so the pattern opens with letters that are quick to look for.
+    _rule(".", r"(?a)(?P<secret>[MNO](?<![\w-].)[\w-]{23,27}\.[\w-]{6}\.(?=[\w-]{0,40}\d)[\w-]{27,40})(?![\w-])"),
     _rule(":aa", r"(?<!\d)(?P<secret>\d{8,10}:AA[\w-]{30,})"),
-    _rule("authorization", r"""(?i)authorization\\?["']?: ?\\?["']?[a-z]+ (?P<secret>[\w.~+/=-]{8,})"""),
+    _rule("private-lines:", r"Private-Lines: \d+\s+(?P<secret>[\w+/=]{20,}(?:\r?\n[\w+/=]+(?=\r?\n|$))*)"),
+    _rule("authorization", rf"(?i){_AUTHORIZATION}[a-z]+ (?P<secret>[\w.~+/=-]{{8,}})"),
+    _rule("authorization", rf"(?i){_AUTHORIZATION}(?P<secret>[\w.~+/=-]{{20,}})", certain=False),
     _rule("bearer", r"(?i)\bbearer (?P<secret>[\w.~+/=-]{12,})", certain=False),
     _rule("cookie:", r"""(?i)\bcookie: (?P<secret>[\w-]{1,80}=[^\n"']{8,})"""),
     _rule("curl", r"""\s(?:-u|--user)[ =]["']?[^\s:]{1,100}:(?P<secret>[^\s"']{3,})"""),
@@ -96,6 +130,17 @@ _RULES = (
         r"(?:_(?!(?i:file|path|url|id|name|type|model))[A-Za-z\d]{1,20}){0,2}"
         rf"""(?:["']?\]?[ \t]{{0,8}}[:=]\s{{0,12}}|>|\((?=["'])| [|-] | is | ){_MIXED}""",
         certain=False,
+    ),
+    # A bare "key" may be anything, so its value has to be one long run of letters and digits.
+    _rule(
+        "key: |key is |key was |key for |key's ",
+        rf"""(?i:\b{_ID_KEY}key)(?:: |{_SPOKEN})["'`]?"""
+        r"(?=[A-Za-z]{0,60}\d)(?P<secret>[A-Za-z\d]{24,200})(?![\w/-])",
+    ),
+    _rule(
+        "seed phrase|recovery phrase|mnemonic",
+        r"(?i:seed phrase|recovery phrase|mnemonic)(?: is:? |: ?|=)[\"']?"
+        r"(?P<secret>(?:(?!(?:the|and|for|with|was)\b)[a-z]{3,8}\b ?){11,23}[a-z]{3,8})\b",
     ),
     _rule(_OTHER_LANGUAGES, rf"(?i:{_OTHER_LANGUAGES})(?: ?[:=：是は] ?| (?:ist|lautet|es|est|é|is) ){_MIXED}"),
     _rule("card", r"(?i)\bcard\b[^\n\d]{0,30}(?P<secret>[2-6]\d{3}(?:[ -]?\d){11,12})\b"),

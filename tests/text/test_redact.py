@@ -64,6 +64,15 @@ def test_a_named_secret_is_removed_and_the_rest_is_kept(template):
         "glpat-",
         "sk_live_",
         "npm_",
+        "sk_",
+        "pplx-",
+        "nvapi-",
+        "tvly-dev-",
+        "lin_api_",
+        "dckr_pat_",
+        "hvs.",
+        "1//0",
+        "xoxe.xoxp-1-",
     ],
 )
 def test_a_vendor_key_is_known_by_its_shape(prefix):
@@ -77,11 +86,32 @@ def test_a_vendor_key_is_known_by_its_shape(prefix):
         ("https://{}@example.com/a.git", FILL),
         ("postgres://app:{}@db/shop", "made/up"),
         ("Server=db;Pwd={}", "sunflower"),
+        ("try {} now", f"ATATT3{FILL * 4}=0A1B"),
+        ("try {} now", f"glpat-{FILL}.01.a1b2c3d4e"),
+        ("try {} now", f"M{FILL[:25]}.{FILL[:6]}.{FILL[:38]}"),
+        ("try {} now", f"abc8Q~{FILL[:34]}"),
+        ("try {} now", "sk-0a1b2c3d-4e5f-4a1b-8c2d-0a1b2c3d4e5f"),
+        ("try {}.", f"eyJ{FILL}.eyJ{FILL}.{FILL}"),
+        ("try {}.", f"eyJ{FILL}..{FILL}.{FILL}.{FILL}"),
+        ("密钥{}です", f"sk-{FILL}"),
+        ('"first\\n{}"', f"ghp_{FILL}"),
+        ("?q=use%20{}", f"ghp_{FILL}"),
+        ("client-key-data: {}", f"LS0tLS1CRUdJTi{FILL * 2}=="),
+        ("Private-Lines: 2\n{}\nPrivate-MAC: 1", f"{FILL}\n{FILL[:8]}=="),
+        ("Authorization: {}", FILL),
+        ('{{"Authorization" : "Basic {}"}}', FILL),
+        ("here's the key: {}", FILL),
+        ("my weather key is {}.", "0a1b" * 8),
+        ("my seed phrase is {}.", "apple brick candle dog eagle fork grape house iron jelly kite lemon"),
         ("my card number is {}, expires soon", "4111 1111 1111 1111"),
     ],
 )
 def test_a_secret_is_known_by_its_place(template, secret):
     assert redact(template.format(secret)) == template.format(REDACTED)
+
+
+def test_an_aws_secret_is_known_by_the_key_id_before_it():
+    assert redact(f"AKIA{FILL[:16].upper()},{FILL[:39]}/") == f"{REDACTED},{REDACTED}"
 
 
 def test_a_private_key_is_removed_even_when_cut_short():
@@ -103,6 +133,12 @@ def test_a_private_key_is_removed_even_when_cut_short():
         "git clone ssh://git@example.com:22/a@b && mkdir -p build2024/x",
         "def login(password: str):",
         "See https://example.com:8080/a@b and commit 3f9a1c0b77de41c23f9a1c0b77de41c23f9a1c0b.",
+        "Branches sk-learn-pipeline-for-churn-v2 and xai-explainability-report",
+        "npm_config_registry_url_for_the_mirror, hf_hub_download",
+        f"cache key: {'0a1b' * 10}, public key is {FILL}",
+        "the key is 0a1b2c3d-4e5f-4a1b-8c2d-0a1b2c3d4e5f",
+        f"https://docs.example.com/d/{FILL}/edit toolu_{FILL[:24]} pk_live_{FILL} sha512-{FILL * 2}==",
+        "The seed phrase is kept inside the safe that stands under the old stairs near our back door.",
         "A task-based-approach-to-everything-here passes: 12 tests",
     ],
 )
