@@ -1,5 +1,5 @@
 """Precision and recall of the local observer on the held-out third of a model-labelled set of turns,
-and on a second set that was written apart from it.
+and on two more sets that were written apart from it.
 
 --fit      refit clawvault/ledger/observer/weights.json, on the other two thirds and the extra examples
 --tuning   cross-validate on those two thirds and list the mistakes; the held-out ones are never listed
@@ -183,8 +183,12 @@ def main() -> None:
                     results[name] += score([turn for turn in tuning if turn not in others], each, show=each is meaning)
             table(results)
         else:
-            held_out = [turn for turn in turns if turn.is_held_out]
-            for title, chosen in (("Held out", held_out), ("Second set", labelled_turns("observer_second_set.txt"))):
+            sets = {
+                "Held out": [turn for turn in turns if turn.is_held_out],
+                "Second set": labelled_turns("observer_second_set.txt"),
+                "Third set": labelled_turns("observer_third_set.txt"),
+            }
+            for title, chosen in sets.items():
                 noise = sum(not turn.worth_keeping for turn in chosen)
                 print(f"\n{title}: {len(chosen)} turns, of which {noise} are noise.\n")
                 table({name: score(chosen, each) for name, each in observers.items()})

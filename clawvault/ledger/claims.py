@@ -20,7 +20,9 @@ REVERSIBLE = frozenset({"decision", "preference", "fact", "relationship"})
 EVENTS = frozenset({"commitment", "todo", "milestone"})
 
 _PREAMBLE = re.compile(
-    r"^(?:(?:actually|update|correction|reminder|remember|note|decision|again|no|wait|on second thoughts?|scratch that"
+    r"^(?:(?:actually|update|correction|reminder|remember|note|decision|again|wait|on second thoughts?|scratch that"
+    # "No, we use Redis" opens with a correction, but "no emojis" turns them down.
+    r"|no(?=[,:.;!]| (?:-|(?:no|i|we|let's|wait|actually|the|it|my|our|use)\b))"
     r"|change of plans?|(?:i|we)(?:'ve)? changed (?:my|our) minds?|as i said|like i said|these days|from now on"
     r"|going forward)(?: that)?[,:.;!]?(?: -)? )+"
 )

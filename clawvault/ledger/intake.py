@@ -4,7 +4,7 @@ A batch is observed without the lock, and then written with it. The raw record i
 marks a turn as seen, and every earlier step can be repeated, so a crash at any point loses and doubles nothing.
 """
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
@@ -17,6 +17,7 @@ from clawvault.ledger.memories import Memories, Memory
 from clawvault.ledger.notebook import REFLECTED
 from clawvault.ledger.observer.findings import Finding
 from clawvault.ledger.observer.sentences import ends_in_a_citation
+from clawvault.ledger.outdated import outdated_notes
 from clawvault.ledger.raw import Record, turn_id
 from clawvault.ledger.results import Observed, entry_of
 from clawvault.text import recalled
@@ -43,6 +44,7 @@ class Intake:
         self._tasks = tasks
         self._redactors: dict[str, Redactor] = {}
         self._result = Observed()
+        self._latest: deque[Sighting] = deque(maxlen=_REPORTED_ENTRIES)
 
     def take(self, turns: Iterable[Turn]) -> None:
         for batch in _batches(turns):
@@ -60,7 +62,9 @@ class Intake:
         self._result.skipped = dict(Counter(self._result.skipped) + Counter(counts))
 
     def result(self) -> Observed:
-        return replace(self._result, observers=list(self._job.observers), warnings=self._job.all_warnings())
+        job = self._job
+        outdated = [*outdated_notes(job.store, Memories.of(self._latest, job.meaning.similarity))]
+        return replace(self._result, outdated=outdated, observers=list(job.observers), warnings=job.all_warnings())
 
     def _records(self, turns: Sequence[Turn]) -> list[Record]:
         clock = self._job.store.clock
@@ -163,6 +167,7 @@ class Intake:
                 self._job.warnings.append(str(error))
 
     def _report(self, sightings: Sequence[Sighting]) -> None:
+        self._latest += sightings
         self._result.observations += len(sightings)
         self._result.entries += map(entry_of, sightings[: _REPORTED_ENTRIES - len(self._result.entries)])
 

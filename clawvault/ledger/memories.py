@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from clawvault.ledger.claims import REVERSIBLE, Similarity, repeats, reverses
+from clawvault.ledger.claims import REVERSIBLE, Claim, Similarity, repeats, reverses
 from clawvault.ledger.days import Sighting
 from clawvault.ledger.layout import OBSERVATIONS
 
@@ -93,6 +93,15 @@ class Memories:
             if memory.sightings[-1].when <= sighting.when
             and not _said_together(memory.sightings[-1], sighting)
             and reverses(claim, memory.sightings[-1].claim, self.similarity)
+        ]
+
+    def going_against(self, claim: Claim) -> list[Sighting]:
+        """The user's current statements that would reverse `claim`, had it come first."""
+        latest = (memory.latest for memory in self._sharing(claim.keys))
+        return [
+            each
+            for each in latest
+            if each.observation.role != "assistant" and reverses(each.claim, claim, self.similarity)
         ]
 
     def _sharing(self, words: Iterable[str]) -> list[Memory]:

@@ -11,6 +11,7 @@ from clawvault.ledger.days import Sighting
 from clawvault.ledger.job import Job
 from clawvault.ledger.layout import EXPIRED, MEMORY_FILE, OBSERVATIONS, SUPERSEDED, reflected_weeks, reflection_file
 from clawvault.ledger.memories import Memories, Memory
+from clawvault.ledger.outdated import outdated_notes
 from clawvault.ledger.prompts import ask_for_reversals
 from clawvault.ledger.raw import turn_id
 from clawvault.ledger.results import Reflected, entry_of
@@ -46,6 +47,7 @@ def reflect(job: Job, *, days: int | None, dry_run: bool) -> Reflected:
         reflections=written,
         promoted=[*map(entry_of, promoted.added)],
         superseded=[*map(entry_of, superseded)],
+        outdated=[*outdated_notes(job.store, memories)],
         expired=[*map(entry_of, expired)],
         memory_lines=promoted.size,
         answered_by=answered_by,

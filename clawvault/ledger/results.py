@@ -22,6 +22,23 @@ class Entry:
         return f"{self.date} [{self.type}|c={self.confidence:.2f}|i={self.importance:.2f}] {self.content}"
 
 
+@dataclass(frozen=True, slots=True)
+class Outdated:
+    """A note of the user's that a later statement goes against. The note itself is left as it is."""
+
+    note: str
+    """Its id."""
+    said: Entry
+    command: str
+    """The shell command that replaces the note with the statement."""
+
+    def __str__(self) -> str:
+        return (
+            f"{self.note} may be out of date. On {self.said.date} you said: {self.said.content}\n"
+            f"  To replace it: {self.command}"
+        )
+
+
 @dataclass(slots=True)
 class Observed:
     turns: int = 0
@@ -31,6 +48,7 @@ class Observed:
     entries: list[Entry] = field(default_factory=list)
     """The observations themselves; of a large import, the first 200."""
     superseded: list[Entry] = field(default_factory=list)
+    outdated: list[Outdated] = field(default_factory=list)
     backlog: list[str] = field(default_factory=list)
     """The titles of the to-dos that went to the backlog."""
     skipped: dict[str, int] = field(default_factory=dict)
@@ -49,6 +67,7 @@ class Reflected:
     """The paths of those written or changed."""
     promoted: list[Entry]
     superseded: list[Entry]
+    outdated: list[Outdated]
     expired: list[Entry]
     memory_lines: int
     answered_by: str | None = None

@@ -176,6 +176,8 @@ class Ledger:
         found = self._injector.inject(message, scope, max_results, budget, exclude, chain)
         if use_llm and chain is None:
             return replace(found, answered_by="No language model is on (llm.providers), so intent was not matched.")
+        if model and not use_llm:
+            return replace(found, answered_by=f"The model {model} was not used: that takes --enable-llm.")
         return found
 
     @cached_property
@@ -205,7 +207,10 @@ class Ledger:
     def _job(self, *, use_llm: bool, model: str | None = None) -> Job:
         from clawvault.ledger.job import Job
 
-        return Job(self._store, self._raw, self._directory.names, self._chain(model) if use_llm else None)
+        job = Job(self._store, self._raw, self._directory.names, self._chain(model) if use_llm else None)
+        if model and job.chain is None:
+            job.warnings.append(f"The model {model} was not used: no language model is on (llm.providers).")
+        return job
 
     def _chain(self, model: str | None) -> Chain | None:
         from clawvault.providers.llm.chain import Chain

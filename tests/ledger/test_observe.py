@@ -273,3 +273,22 @@ def test_bad_arguments_are_explained(cli, arguments, complaint):
     result = cli("observe", *arguments, code=None)
     assert result.code != 0
     assert complaint in result.err
+
+
+def test_a_model_that_cannot_be_used_is_named(diary):
+    assert diary.say("We chose the blue tiles.", model="big").warnings == [
+        "The model big was not used: no language model is on (llm.providers)."
+    ]
+    assert "big was not used" in diary.ledger.inject("order the tiles", model="big").answered_by
+
+
+def test_a_draft_is_not_the_assistants_news(diary):
+    news = "We decided to stop deploying on Fridays."
+    for asked, expected in (("Draft a short message for the team", []), ("Go ahead", [news])):
+        diary.ledger.observe([diary.turn(asked), diary.turn(news, "assistant")])
+        assert diary.contents() == expected
+
+
+def test_a_statement_may_leave_out_its_subject(diary):
+    diary.say("finally paid off the student loan", "moved the file to src", "restarted the server")
+    assert diary.contents() == ["finally paid off the student loan"]

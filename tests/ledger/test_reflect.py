@@ -248,3 +248,9 @@ def test_what_a_rebuild_takes_out_leaves_memory_and_its_week_at_the_next_chance(
     assert diary.ledger.rebuild().removed == 1
     assert diary.ledger.reflect_if_due()
     assert diary.recallable("blue tiles") == []
+
+
+def test_an_opening_no_turns_a_thing_down_unless_it_is_a_correction(diary, write):
+    said = ["No Friday deploys.", "We decided to stop Friday deploys.", "I prefer tea.", "No, I prefer coffee."]
+    write(FIRST_DAY, "".join(f"- [preference|c=0.9|i=0.9] 10:0{at} user: {text}\n" for at, text in enumerate(said)))
+    assert [entry.content for entry in diary.ledger.reflect().superseded] == ["I prefer tea."]

@@ -109,6 +109,8 @@ def _report(result: Observed, *, json: bool, dry_run: bool) -> None:
         output.say(f"... and {result.observations - _SHOWN_ENTRIES:,} more.")
     for entry in result.superseded:
         output.say(f"Superseded: {entry.content} ({entry.date})")
+    for note in result.outdated:
+        output.say(note)
     for title in result.backlog:
         output.say(f"To the backlog: {title}")
     output.say(" ".join([str(result), *result.observers, *(["Nothing was written."] if dry_run else [])]))

@@ -33,6 +33,8 @@ def reflect(
         output.say(f"Promoted: {entry.content}")
     for entry in result.superseded:
         output.say(f"Superseded: {entry.content} ({entry.date})")
+    for note in result.outdated:
+        output.say(note)
     for path in result.reflections:
         output.say(f"Reflection: {path}")
     output.say(" ".join(filter(None, [str(result), result.answered_by, "Nothing was written." if dry_run else ""])))

@@ -20,7 +20,7 @@ _CUES = {
     r"|landed on|ruled out|signed off"
     r"|made up my mind|changed my mind|verdict|approved|turned down|locked)\b",
     "going_with": r"\b(?:go(?:ing)? (?:with|for)|went (?:with|for)|stick(?:ing)? (?:with|to)|standardi[sz]"
-    r"|it is\b[,.!])",
+    r"|it is(?:[,.!]|$))",
     "changing": rf"(?:{_WE}|let's|we'll) (?:switch|mov|migrat|dropp?|ditch|replac|adopt|keep|stay|kill|cancel|scrap)",
     "lets": r"\blet's (?:use|keep|build|host|store|name|call)\b",
     "we_will": r"\bwe(?:'ll| will| won't|'re (?:not|going to)| are (?:not|going to))\b",
@@ -31,7 +31,8 @@ _CUES = {
     "likes": rf"{_WE} (?:(?:don't|do not) )?(?:like|love|eat|drink|hate|dislike|enjoy|avoid|despise|detest|adore)\b",
     "standing": r"\b(?:from now on|from here on|going forward|in (?:the )?future|default to|as a rule|every time"
     r"|whenever|when(?:ever)? (?:i ask|you)|in all|for (?:all|any)\w*|everywhere|ever(?! since))\b",
-    "always": r"^(?:please |pls )?(?:always|never)\b|\b(?:i|we) (?:always|never|usually|only|tend to|generally)\b",
+    "always": r"^(?:please |pls )?(?:always|never)\b|\b(?:i|we) (?:always|never|usually|only|tend to|generally)\b"
+    r"|, always\W*$",
     "forbids": r"^(?:please |pls )?(?:don't|do not|stop \w+ing|no (?!problem|worries|rush|idea|thanks))",
     "promise": r"\b(?:promis\w+|owe|committ(?:ed|ing) to|agreed to|volunteer\w*|signed up|on the hook|gave my word"
     r"|(?:told \w+(?: \w+)?|said) (?:that )?(?:i|we|she|he)(?:'d| would|'ll))\b",
@@ -58,8 +59,8 @@ _CUES = {
     r"(?:building|working on|developing|writing|making|creating|planning|rewriting|migrating|training"
     r"|organi[sz]ing))\b",
     "biography": r"\b(?:allerg\w+|intoleran\w+|vegan|vegetarian|diabet\w+|birthday|born|years old|my name|call me"
-    r"|(?:i|we) (?:now )?(?:live|work|moved|grew up|studied|speak|own|drive|teach)|based in|time ?zone|name is|i'm an?"
-    r"|i am an?)\b",
+    r"|(?:i|we) (?:now )?(?:live|work|moved(?! (?:the|an?|it|this|that|them)\b)|grew up|studied|speak|own|drive"
+    r"|teach)|based in|time ?zone|name is|i'm an?|i am an?)\b",
     "uses": r"\b(?:i|we) (?:use|run|keep|have|host|deploy|bill|pay)\b",
     "remember": r"^(?:please )?(?:remember|note|keep in mind|for future reference|important)\b(?! when| to\b)",
     "ours": r"^(?:my|our)\b",
@@ -150,6 +151,11 @@ _FAULT_REPORT = re.compile(
     r"|(?:get|getting|seeing|shows|returns|gives(?: me)?) (?:an? |the same )?(?:[45]\d\d\b(?! \w+s\b)|error|timeout"
     r"|exception))"
 )
+# In a chat people leave out the "I": "finally paid off the loan".
+_DROPS_THE_SUBJECT = re.compile(
+    r"(?:(?:just|finally) )?(?:[a-z]{2,}[a-df-z]ed|paid|bought|sold|got|went|quit|won|left|met|chose) "
+    r"(?:to|off|with|up|an?|the|my|our) "
+)
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
 _CASED_CUES = {
     "name": re.compile(r"(?<=[a-z,] )[A-Z][a-z]"),
@@ -164,7 +170,7 @@ _CASED_CUES = {
 
 
 def cues_in(sentence: str) -> set[str]:
-    lowered = sentence.lower()
+    lowered = _with_subject(sentence.lower())
     found = {name for name, pattern in _COMPILED.items() if pattern.search(lowered)}
     return found | {name for name, pattern in _CASED_CUES.items() if pattern.search(sentence)}
 
@@ -200,9 +206,13 @@ def explicit_type(sentence: str) -> str | None:
 
 def features(sentence: str, role: str) -> list[str]:
     """The names of all that the classifier may weigh: cues, shape, words and word pairs."""
-    words, hints = _WORD.findall(sentence.lower()), cues_in(sentence)
+    words, hints = _WORD.findall(_with_subject(sentence.lower())), cues_in(sentence)
     shape = [f"role:{role}", f"length:{min(len(words) // 3, 5)}"]
     if _GROUNDS.isdisjoint(hints):
         shape.append("cue:no_grounds")
     pairs = [f"{first} {second}" for first, second in zip(["^", *words], words, strict=False)]
     return list(dict.fromkeys([*(f"cue:{name}" for name in sorted(hints)), *shape, *words, *pairs]))
+
+
+def _with_subject(lowered: str) -> str:
+    return f"i {lowered}" if _DROPS_THE_SUBJECT.match(lowered) else lowered

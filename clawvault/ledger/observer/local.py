@@ -8,7 +8,7 @@ from clawvault.ledger.claims import REVERSIBLE, read_claim
 from clawvault.ledger.meaning import Meaning
 from clawvault.ledger.observer import cues
 from clawvault.ledger.observer.findings import Finding, finding
-from clawvault.ledger.observer.sentences import SENTENCE_CHARS, statements
+from clawvault.ledger.observer.sentences import SENTENCE_CHARS, asks_for_a_draft, statements
 from clawvault.ledger.observer.standalone import leans_on_previous
 from clawvault.ledger.raw import Record
 from clawvault.text.redact import REDACTED
@@ -55,7 +55,7 @@ class _Candidate:
 
 
 def observe(records: Sequence[Record], meaning: Meaning) -> list[Finding]:
-    candidates = [candidate for record in records for candidate in _candidates(record)]
+    candidates = [candidate for record in _without_drafts(records) for candidate in _candidates(record)]
     if not candidates:
         return []
     from clawvault.ledger.observer import classifier  # numpy is slow to load.
@@ -94,6 +94,15 @@ def _judged(candidate: _Candidate, chance: float, likeliest: str) -> Finding | N
     claim = result.sighting.claim
     could_correct = record.role == "user" and kind in REVERSIBLE and (claim.announces_change or claim.subject)
     return replace(result, is_doubtful=True) if could_correct else None
+
+
+def _without_drafts(records: Sequence[Record]) -> Iterator[Record]:
+    is_drafting: dict[str, bool] = {}
+    for record in records:
+        if record.role == "user":
+            is_drafting[record.session] = asks_for_a_draft(record.text)
+        if record.role == "user" or not is_drafting.get(record.session):
+            yield record
 
 
 def _candidates(record: Record) -> Iterator[_Candidate]:

@@ -50,6 +50,11 @@ _REFERS_TO_PASTE = re.compile(
     rf"\n[^\n]{{0,30}}\b(?:(?:{_REWORK}|reply to|respond to) (?:this|that|it)|the above)\b[^\n]{{0,80}}\Z",
     re.IGNORECASE,
 )
+_ASKS_FOR_A_DRAFT = re.compile(
+    rf"\b(?:{_REWORK}|role-?play|pretend|(?:draft|compose|write)(?: [\w'-]+){{0,4}}"
+    r" (?:e-?mail|message|letter|post|tweet|announcement|reply|speech|story|essay|bio))\b",
+    re.IGNORECASE,
+)
 _MAKE_BELIEVE = re.compile(
     r"(?:^|[.!?] )(?:(?:ok|so|now|just|let'?s|please),? )*(?:imagine|suppose|supposing|pretend|assume|assuming"
     r"|hypothetically|what if|let'?s say|say (?:we|i|that)|role-?play|act as|you are (?:a|an|my)|make up"
@@ -78,7 +83,8 @@ _UNSURE = re.compile(
     r"|i wonder|i wish|not sure|no idea|undecided|thinking (?:about|of)|considering|leaning|tempted|torn between"
     r"|(?:we|i) could(?!n)|(?:haven't|have not|not yet|hasn't|yet to|need to|can't) (?:\w+ )?(?:decided?"
     r"|chosen?|picked)"
-    r"|would have|if (?:i|we) (?:were|had|went)|just kidding|jk|yeah right|according to)\b",
+    r"|would have|if (?:i|we) (?:were|had|went)|just kidding|jk|yeah right|according to)\b"
+    r"|, (?:let'?s )?(?:say|suppose) (?:i|we)\b",
     re.IGNORECASE,
 )
 _QUOTATION = re.compile(r'["“][^"”]{0,400}["”]')
@@ -100,6 +106,11 @@ def statements(text: str, *, may_paste: bool = True) -> list[str]:
             if len(found) == _SENTENCES_PER_TURN:
                 break
     return found
+
+
+def asks_for_a_draft(text: str) -> bool:
+    """Whether the answer will be in someone else's voice, so that its "we decided" reports nothing."""
+    return bool(_ASKS_FOR_A_DRAFT.search(f"{text[:200]}\n{text[-200:]}"))
 
 
 def without_recalled(text: str) -> str:
