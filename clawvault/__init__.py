@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from clawvault.session.briefing import Briefing
     from clawvault.session.checkpoints import Checkpoint
     from clawvault.session.handoffs import Handoff
-    from clawvault.session.service import Slept
+    from clawvault.session.lifecycle import Slept
     from clawvault.transcripts.turn import Turn
     from clawvault.vault import Vault
     from clawvault.work.model import Project, Task
@@ -53,7 +53,7 @@ _EXPORTS = {
     "session.briefing": ["Briefing"],
     "session.checkpoints": ["Checkpoint"],
     "session.handoffs": ["Handoff"],
-    "session.service": ["Slept"],
+    "session.lifecycle": ["Slept"],
     "transcripts.turn": ["Turn"],
     "vault": ["Vault"],
     "work.model": ["Project", "Task"],

@@ -31,7 +31,8 @@ if TYPE_CHECKING:
     from clawvault.recall.service import Recall
     from clawvault.session.briefing import Briefing
     from clawvault.session.checkpoints import Checkpoint
-    from clawvault.session.service import Sessions, Slept
+    from clawvault.session.lifecycle import Lifecycle, Slept
+    from clawvault.session.service import Sessions
     from clawvault.sync.service import Sync
     from clawvault.work.backlog import Backlog
     from clawvault.work.projects import Projects
@@ -105,7 +106,7 @@ class Vault:
 
         While the process `host_pid` lives, another session of the same agent does not take this one for dead.
         """
-        return self.sessions.wake(budget=budget, handoffs=handoffs, session=session, host_pid=host_pid, peek=peek)
+        return self._lifecycle.wake(budget=budget, handoffs=handoffs, session=session, host_pid=host_pid, peek=peek)
 
     def context(
         self,
@@ -143,8 +144,11 @@ class Vault:
         session: str | None = None,
         host_pid: int | None = None,
     ) -> Checkpoint:
-        """Save where the work stands, for the next `wake` to show should this session die."""
-        return self.sessions.checkpoint(
+        """Save where the work stands, for the next `wake` to show should this session die.
+
+        With nothing to say, it repeats the details of the session's last checkpoint.
+        """
+        return self._lifecycle.checkpoint(
             working_on, focus=focus, blocked=blocked, urgent=urgent, session=session, host_pid=host_pid
         )
 
@@ -163,7 +167,7 @@ class Vault:
         git: bool = True,
     ) -> Slept:
         """Write a handoff, observe the transcript, end the session, and commit if the vault opts in."""
-        return self.sessions.sleep(
+        return self._lifecycle.sleep(
             summary,
             next_steps=next_steps,
             blocked=blocked,
@@ -376,6 +380,12 @@ class Vault:
         from clawvault.memory.settings import Settings
 
         return Settings(self._store)
+
+    @cached_property
+    def _lifecycle(self) -> Lifecycle:
+        from clawvault.session.lifecycle import Lifecycle
+
+        return Lifecycle(self._store)
 
     @cached_property
     def _recall(self) -> Recall:

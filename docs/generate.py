@@ -53,7 +53,8 @@ def api():
         lines = class_lines(module, name)
         summary = (ast.get_docstring(classes_in(module)[name]) or "").partition("\n\n")[0]
         blocks.append("\n\n".join(filter(None, [f"## {name}", one_line(summary), code(lines)])))
-        for word in re.findall(r"\b[A-Z]\w+", "\n".join(line.partition("  # ")[0] for line in lines)):
+        signatures = "\n".join(line.partition("  # ")[0] for line in lines)
+        for word in re.findall(r"(?<!=')(?<!-)\b[A-Z]\w+", signatures):  # Not the words of a default: 'Board.md'.
             found = (home_of(module, word), word)
             if found[0] and found not in queue:
                 queue.append(found)

@@ -3,11 +3,11 @@
 from clawvault.errors import InvalidInput
 from clawvault.knowledge import lookup
 from clawvault.knowledge.model import Conversation, agent_of, created_at
-from clawvault.memory.writing import clean_title, read_note
+from clawvault.memory.writing import read_note
 from clawvault.model import Note
 from clawvault.store import Store
 from clawvault.text import frontmatter, values
-from clawvault.text.slugs import slugify
+from clawvault.text.slugs import clean_title, slugify
 
 
 def find(store: Store, id: str) -> Note | None:

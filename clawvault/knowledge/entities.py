@@ -5,11 +5,10 @@ import re
 
 from clawvault.errors import InvalidInput
 from clawvault.knowledge import lookup
-from clawvault.memory.writing import clean_title
 from clawvault.model import ENTITY_TYPES, Note
 from clawvault.store import Store
 from clawvault.text import frontmatter, values
-from clawvault.text.slugs import fold, slugify
+from clawvault.text.slugs import clean_title, fold, slugify
 
 _KEY_CHARS = 64
 

@@ -9,11 +9,11 @@ from typing import Any
 
 from clawvault.errors import Conflict, InvalidInput, NotFound
 from clawvault.files.trash import Trash, Trashed
-from clawvault.memory.writing import clean_title, create_note, new_note, read_note
+from clawvault.memory.writing import create_note, new_note, read_note
 from clawvault.model import Note
 from clawvault.store import Store
 from clawvault.text import line_ends
-from clawvault.text.slugs import folder_name, slugify
+from clawvault.text.slugs import clean_title, folder_name, slugify
 
 _TITLE_WORDS = 8
 
@@ -46,11 +46,11 @@ class Notes:
             raise NotFound(f"{path} has just been removed.")
         return text
 
-    def document(self, note: Note) -> dict[str, Any]:
-        """A note as `get --json` prints it."""
-        links = self._store.index.links.out_of(note.path)
-        written = builtins.list(dict.fromkeys(link.written for link in links if link.relation is None))
-        return {**note.to_dict(), "path": str(self._store.root / note.path), "links": written}
+    def links(self, id: str) -> builtins.list[str]:
+        """What the links in a note's text name, as they are written."""
+        with self._store.snapshot() as index:
+            edges = index.links.out_of(self._store.find(id).path)
+        return builtins.list(dict.fromkeys(edge.written for edge in edges if edge.relation is None))
 
     def store(
         self,

@@ -10,12 +10,12 @@ from clawvault.clock import timestamp
 from clawvault.errors import Conflict, InvalidInput
 from clawvault.files.paths import numbered
 from clawvault.index.notes import body_hash, title_key
-from clawvault.memory.writing import clean_title, create_note, new_note, read_note, reserved_names
+from clawvault.memory.writing import create_note, new_note, read_note, reserved_names
 from clawvault.model import FOLDER_OF_TYPE, Note, note_id
 from clawvault.recall.service import Recall
 from clawvault.store import Store
 from clawvault.text import dates, frontmatter, splice, values
-from clawvault.text.slugs import link_to, slugify
+from clawvault.text.slugs import clean_title, link_to, slugify
 
 TYPES = ("fact", "feeling", "decision", "lesson", "commitment", "preference", "relationship", "project", "rule", "goal")
 _CLOSE_COSINE = 0.75

@@ -11,11 +11,11 @@ from typing import Any
 
 from clawvault import bundled
 from clawvault.errors import Conflict, InvalidInput, NotFound
-from clawvault.memory.writing import clean_title, create_note, read_note
+from clawvault.memory.writing import create_note, read_note
 from clawvault.model import FOLDER_OF_TYPE, Note
 from clawvault.store import Store
 from clawvault.text import frontmatter, line_ends, values
-from clawvault.text.slugs import slugify
+from clawvault.text.slugs import clean_title, slugify
 
 _PLACEHOLDER = re.compile(r"\{\{\s*(title|date|time|datetime|type)\s*\}\}")
 # Stands in while the header is parsed, since `{{title}}` without quotes is not text to YAML.

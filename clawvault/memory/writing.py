@@ -4,23 +4,13 @@ from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
-from clawvault import limits
-from clawvault.errors import InvalidInput, LimitExceeded
+from clawvault.errors import InvalidInput
 from clawvault.files.scan import Scanner
 from clawvault.files.trash import Trash
 from clawvault.model import IGNORE_FILE, Note
 from clawvault.store import Store
 from clawvault.text import line_ends
 from clawvault.text.resolve import name_key
-from clawvault.text.slugs import one_line
-
-
-def clean_title(title: str) -> str:
-    if len(title) > limits.TITLE_CHARS:
-        raise LimitExceeded(f"The title is over {limits.TITLE_CHARS:,} characters.", "Put the rest in --content.")
-    if not title.strip():
-        raise InvalidInput("The title is empty.", "Give a few words that say what the note is about.")
-    return one_line(title)
 
 
 def new_note(store: Store, title: str, content: str, properties: Mapping[str, Any]) -> str:

@@ -106,20 +106,20 @@ class Obsidian:
         with self._store.files.lock(), self._store.snapshot():
             return board.sync(OfProjects, Projects(self._store).list(include_archived=True), group_by, {})
 
-    def import_board(self, *, output: str = "Board.md", prefer: Literal["board", "notes"] | None = None) -> BoardResult:
+    def import_board(self, path: str = "Board.md", *, prefer: Literal["board", "notes"] | None = None) -> BoardResult:
         """Save what was changed on a board. Where card and note both changed, both stay unless one is preferred."""
         if prefer is not None:
             inputs.one_of("side to prefer", prefer, prefer, ("board", "notes"))
         with self._store.files.lock(), self._store.snapshot():
-            return Board(self._store, self._output(output, ".md")).take_in(prefer)
+            return Board(self._store, self._output(path, ".md")).take_in(prefer)
 
-    def link(self, name: str | None = None, *, dry_run: bool = False, progress: Progress | None = None) -> LinkResult:
+    def link(self, id: str | None = None, *, dry_run: bool = False, progress: Progress | None = None) -> LinkResult:
         """Link the first mention of each known person and project, in one note or in all but the ledger."""
         with self._store.snapshot() as index:
             known = [*index.notes.select(type="person"), *index.notes.select(type="project")]
             names = mentions.Names(filter(is_entity, known))
-            wanted = [self._store.find(name).path] if name is not None else sorted(index.notes.hashes())
-            wanted = [path for path in wanted if name is not None or not path.startswith("ledger/")]
+            wanted = [self._store.find(id).path] if id is not None else sorted(index.notes.hashes())
+            wanted = [path for path in wanted if id is not None or not path.startswith("ledger/")]
             linked, problems = [], {}
             for done, path in enumerate(wanted, start=1):
                 try:
@@ -131,10 +131,10 @@ class Obsidian:
                     progress(done, len(wanted))
         return LinkResult(tuple(linked), problems)
 
-    def backlinks(self, name: str) -> list[LinkPlace]:
+    def backlinks(self, id: str) -> list[LinkPlace]:
         """Where other notes link to a note or an attachment, in their text or their properties."""
         with self._store.snapshot() as index:
-            edges = index.links.into(self._find_file(name))
+            edges = index.links.into(self._find_file(id))
         return list(dict.fromkeys(LinkPlace(edge.source, edge.line, edge.written) for edge in edges))
 
     def broken_links(self) -> list[LinkPlace]:
@@ -142,7 +142,7 @@ class Obsidian:
         edges = self._store.fresh().links.broken()
         return list(dict.fromkeys(LinkPlace(edge.source, edge.line, edge.written) for edge in edges))
 
-    def move(self, name: str, destination: str, *, dry_run: bool = False) -> Moved:
+    def move(self, id: str, destination: str, *, dry_run: bool = False) -> Moved:
         """Rename a note or an attachment, and repair the links to it in notes, properties, boards and canvases.
 
         A `destination` that is a folder keeps the name, and one without a slash keeps the folder.
@@ -150,7 +150,7 @@ class Obsidian:
         """
         store = self._store
         with store.files.lock(), store.snapshot():
-            source = self._find_file(name)
+            source = self._find_file(id)
             folder, file = posixpath.split(source)
             suffix = posixpath.splitext(file)[1]
             if destination.strip() in (".", "./", "/"):

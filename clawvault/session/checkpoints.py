@@ -92,8 +92,11 @@ def flagged(files: Files) -> Checkpoint | None:
     return (_read(files, _path(stamp)) if stamp else None) or latest(files) or (Checkpoint(stamp) if stamp else None)
 
 
-def lower_flag(files: Files) -> None:
-    files.delete(_DIRTY_FLAG)
+def lower_flag(files: Files, agent: str) -> None:
+    """Unless another agent raised it."""
+    raised = flagged(files)
+    if raised and raised.agent in (None, agent):
+        files.delete(_DIRTY_FLAG)
 
 
 def _path(timestamp: str) -> str:

@@ -1,6 +1,7 @@
 """A mark for each open session. One that nobody closed, and whose host is gone, is a session that died."""
 
 import hashlib
+import os
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -35,6 +36,10 @@ class Mark:
         return max(self.opened, self.checkpoint.timestamp if self.checkpoint else "")
 
 
+def session_key(given: str | None) -> str | None:
+    return given or os.environ.get("OPENCLAW_SESSION_KEY") or None
+
+
 def host_process(pid: int | None) -> tuple[int, float] | None:
     if pid is None or pid <= 0:
         return None
@@ -57,6 +62,17 @@ def of_agent(files: Files, agent: str) -> list[Mark]:
             checkpoint = checkpoints.from_dict(record["checkpoint"])
             found.append(Mark(agent, record["session"], str(record["opened"]), checkpoint, host))
     return sorted(found, key=lambda mark: mark.last_seen, reverse=True)
+
+
+def own(files: Files, agent: str, session: str | None) -> Mark | None:
+    """A call that names no session comes from inside the one that a host has open, if there is one."""
+    mine = of_agent(files, agent)
+    named = next((mark for mark in mine if mark.session == session), None)
+    return named if session else next((mark for mark in mine if mark.is_alive), named)
+
+
+def dead(files: Files, agent: str) -> list[Mark]:
+    return [mark for mark in of_agent(files, agent) if not mark.is_alive]
 
 
 def save(files: Files, mark: Mark) -> None:

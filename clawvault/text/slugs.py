@@ -4,7 +4,8 @@ import hashlib
 import re
 import unicodedata
 
-from clawvault.errors import InvalidInput
+from clawvault import limits
+from clawvault.errors import InvalidInput, LimitExceeded
 from clawvault.model import note_id
 
 _MAX_BYTES = 80
@@ -33,6 +34,14 @@ def fold(name: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def clean_title(title: str) -> str:
+    if len(title) > limits.TITLE_CHARS:
+        raise LimitExceeded(f"The title is over {limits.TITLE_CHARS:,} characters.", "Put the rest in its content.")
+    if not title.strip():
+        raise InvalidInput("The title is empty.", "Give a few words that say what the note is about.")
+    return one_line(title)
 
 
 def link_to(path: str, label: str | None = None) -> str:

@@ -8,6 +8,7 @@ from datetime import date
 from clawvault.index.tasks import Filter
 from clawvault.store import Store
 from clawvault.text import values
+from clawvault.text.slugs import clean_title
 from clawvault.work import inputs, records
 from clawvault.work.model import BacklogItem, Task
 from clawvault.work.reading import Reader
@@ -29,7 +30,7 @@ class Backlog:
         """Write a new item. It never replaces a file: a name in use gets a number."""
         store = self._store
         given = {"created": store.clock.stamp(), "source": source, "project": project, "tags": tags}
-        row = records.create(store, "backlog", inputs.title(title), inputs.stored(store, given), content)
+        row = records.create(store, "backlog", clean_title(title), inputs.stored(store, given), content)
         return Reader(store).backlog_item(row)
 
     def list(self, *, project: str | None = None, limit: int | None = None) -> builtins.list[BacklogItem]:

@@ -4,24 +4,13 @@ from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from typing import Any
 
-from clawvault import limits
-from clawvault.errors import InvalidInput, LimitExceeded
+from clawvault.errors import InvalidInput
 from clawvault.model import PRIORITIES
 from clawvault.store import Store
 from clawvault.text import dates, values
 from clawvault.text.slugs import one_line, slugify
 from clawvault.work.model import PROJECT_STATUSES, TASK_STATUSES
 from clawvault.work.reading import plain_name, project_status
-
-
-def title(typed: str) -> str:
-    if len(typed) > limits.TITLE_CHARS:
-        raise LimitExceeded(
-            f"The title is over the limit of {limits.TITLE_CHARS:,} characters.", "Put details in the text."
-        )
-    if not typed.strip():
-        raise InvalidInput("The title is empty.", 'Give one, such as "Fix the roof".')
-    return one_line(typed)
 
 
 def one_of(what: str, typed: str, clean: str, valid: Sequence[str]) -> str:

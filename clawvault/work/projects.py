@@ -10,6 +10,7 @@ from clawvault.index.tasks import Filter
 from clawvault.store import Store
 from clawvault.text import observations, values
 from clawvault.text.resolve import name_key
+from clawvault.text.slugs import clean_title
 from clawvault.work import inputs, records
 from clawvault.work.model import Decision, Project, ProjectProgress, ProjectReport, Task
 from clawvault.work.reading import PROJECT_SPELLINGS, Reader, project_status
@@ -42,7 +43,7 @@ class Projects:
         content: str = "",
     ) -> Project:
         """Write a new project. Tasks refer to a project by name, so a name in use is refused."""
-        store, title, now = self._store, inputs.title(title), self._store.clock.stamp()
+        store, title, now = self._store, clean_title(title), self._store.clock.stamp()
         given = {"owner": owner, "team": team, "client": client, "tags": tags, "description": description}
         properties = {"type": "project", "status": inputs.status_of_project(status), "created": now, "updated": now}
         properties |= inputs.stored(store, {**given, "deadline": deadline, "repo": repo, "url": url})
@@ -103,7 +104,7 @@ class Projects:
         changes = inputs.stored(store, {**given, "deadline": deadline, "repo": repo, "url": url, "reason": reason})
         changes |= inputs.removals(clear, changes, CLEARABLE)
         if title is not None:
-            changes["title"] = inputs.title(title)
+            changes["title"] = clean_title(title)
         new = None if status is None else inputs.status_of_project(status)
 
         def with_status(properties: dict[str, Any]) -> dict[str, Any]:

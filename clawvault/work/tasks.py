@@ -11,6 +11,7 @@ from clawvault.errors import InvalidInput, NotFound, Unavailable
 from clawvault.index.tasks import Filter, Row, Stage
 from clawvault.store import Store
 from clawvault.text import values
+from clawvault.text.slugs import clean_title
 from clawvault.work import inputs, records, transitions
 from clawvault.work.cycles import refuse_cycle
 from clawvault.work.model import Agenda, Task, TaskUpdate, Transition, slug_of
@@ -51,7 +52,7 @@ class Tasks:
         content: str = "",
     ) -> Task:
         """Write a new task. It never replaces a file: a name in use gets a number."""
-        store, title, status = self._store, inputs.title(title), inputs.task_status(status)
+        store, title, status = self._store, clean_title(title), inputs.task_status(status)
         given = {"owner": owner, "project": project, "priority": priority, "due": due, "tags": tags}
         given |= {"description": description, "estimate": estimate, "parent": parent, "depends_on": depends_on}
         now = store.clock.stamp()
@@ -158,7 +159,7 @@ class Tasks:
         )
         changes |= inputs.removals(clear, changes, CLEARABLE)
         if title is not None:
-            changes["title"] = inputs.title(title)
+            changes["title"] = clean_title(title)
         if status is not None or changes.get("blocked_by"):
             changes["status"] = inputs.task_status("blocked" if status is None else status)
         with self._store.files.lock(), self._store.snapshot():

@@ -213,7 +213,7 @@ def test_a_board_of_the_original_tool(vault, board, write):
         "## Open\n- [ ] [[paint|Paint]]\n## In Progress\n- [ ] 🔴 [[roof|Roof]] #home @Greta Lee 📅 2027-03-04 ⛔\n"
     )
     write("Old.md", "\ufeff" + text.replace("\n", "\r\n"))
-    result = vault.obsidian.import_board(output="Old.md")
+    result = vault.obsidian.import_board("Old.md")
     assert [(change.title, change.card_value) for change in result.applied] == [("Roof", "in-progress")]
     assert (result.conflicts, vault.tasks.get("paint").status) == ((), "blocked")
 

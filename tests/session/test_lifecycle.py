@@ -31,6 +31,12 @@ def test_a_session_without_sleep_is_reported_with_its_checkpoint(vault):
     assert "left no checkpoint" in str(vault.wake())
 
 
+def test_a_bare_checkpoint_keeps_the_details_of_the_last(cli):
+    cli("checkpoint", "--working-on", "refunds", "--blocked", "VAT")
+    cli("checkpoint", "--urgent")
+    assert "- Working on: refunds\n- Blocked: VAT\n- Marked urgent." in cli("wake").out
+
+
 def test_agents_do_not_take_each_other_for_crashed(vault):
     with Vault(vault.root, agent="scout") as scout:
         vault.wake()

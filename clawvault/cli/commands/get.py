@@ -22,6 +22,6 @@ def get(
     if note.problem:
         output.warn(f"{note.path}: {note.problem}")
     if json:
-        output.as_json(opened.notes.document(note))
+        output.as_json({**note.to_dict(), "path": opened.root / note.path, "links": opened.notes.links(note.path)})
     else:
         output.markdown(opened.notes.text(note.path))

@@ -51,7 +51,7 @@ def import_board(
 
     Exits with 1 if a conflict or a card that could not be saved is left. The other cards are saved all the same.
     """
-    result = open_vault(vault, agent).obsidian.import_board(output=path, prefer=prefer)
+    result = open_vault(vault, agent).obsidian.import_board(path, prefer=prefer)
     if json:
         output.as_json(result)
     else:

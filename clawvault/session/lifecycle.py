@@ -1,0 +1,153 @@
+"""The life of a session: `wake`, `checkpoint` and `sleep`, which `Vault` offers as its own."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from clawvault.errors import NotFound, Unavailable, VaultError
+from clawvault.session import briefing, checkpoints, marks
+from clawvault.session.briefing import Briefing, DeadSession
+from clawvault.session.checkpoints import Checkpoint
+from clawvault.session.handoffs import Handoff
+from clawvault.session.marks import Mark
+from clawvault.session.service import Sessions
+from clawvault.settings.core import GIT_COMMIT
+from clawvault.store import DEFAULT_AGENT, Store
+from clawvault.text.slugs import one_line
+
+
+@dataclass(frozen=True)
+class Slept:
+    handoff: Handoff
+    observations: int | None
+    """How many the transcript gave, or None if there was no transcript."""
+    commit: str | None
+    warnings: tuple[str, ...]
+    """The later steps that failed. The handoff is written whatever happens to them."""
+
+
+class Lifecycle:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._files = store.files
+        self._sessions = Sessions(store)
+
+    def wake(
+        self, *, budget: int | None, handoffs: int, session: str | None, host_pid: int | None, peek: bool
+    ) -> Briefing:
+        session = marks.session_key(session)
+        # Composed first: should that fail, the next wake still has the death to report.
+        result = briefing.compose(self._store, self._sessions.recover(), budget=budget, handoff_count=handoffs)
+        if not peek:
+            try:
+                self._open(session, host_pid, result.died)
+            except Unavailable as error:
+                return replace(result, warnings=(*result.warnings, f"This session is not tracked. {error}"))
+        return result
+
+    def checkpoint(
+        self,
+        working_on: str | None,
+        *,
+        focus: str | None,
+        blocked: str | None,
+        urgent: bool,
+        session: str | None,
+        host_pid: int | None,
+    ) -> Checkpoint:
+        session = marks.session_key(session)
+        agent, tokens = self._store.agent, os.environ.get("OPENCLAW_TOKEN_ESTIMATE", "")
+        with self._files.lock():
+            stamp = self._store.clock.stamp()
+            mark = marks.own(self._files, agent, session) or Mark(agent, session, stamp)
+            if mark.checkpoint and not (working_on or focus or blocked):
+                # A bare sign of life must not wipe out what the next `wake` has to show.
+                working_on, focus, blocked = mark.checkpoint.working_on, mark.checkpoint.focus, mark.checkpoint.blocked
+            saved = Checkpoint(
+                timestamp=stamp,
+                working_on=working_on,
+                focus=focus,
+                blocked=blocked,
+                urgent=urgent,
+                session=mark.session,
+                agent=agent,
+                model=os.environ.get("OPENCLAW_MODEL"),
+                token_estimate=int(tokens) if tokens.isdecimal() else None,
+            )
+            checkpoints.save(self._files, saved, raise_flag=agent == DEFAULT_AGENT)
+            marks.save(self._files, replace(mark, checkpoint=saved, host=marks.host_process(host_pid) or mark.host))
+        return saved
+
+    def sleep(
+        self,
+        summary: str,
+        *,
+        next_steps: Sequence[str],
+        blocked: Sequence[str],
+        decisions: Sequence[str],
+        questions: Sequence[str],
+        feeling: str | None,
+        session: str | None,
+        transcript: str | os.PathLike[str] | None,
+        reflect: bool,
+        git: bool,
+    ) -> Slept:
+        handoff = self._sessions.handoff(
+            [summary],
+            next_steps=next_steps,
+            blocked=blocked,
+            decisions=decisions,
+            questions=questions,
+            feeling=feeling,
+            session=session,
+        )
+        self._sessions.clean_exit(session=session)
+        warnings = []
+        observations = commit = None
+        try:
+            observations = self._distil(transcript, handoff.session, reflect)
+        except VaultError as error:
+            warnings.append(f"The transcript was not observed. {error}")
+        try:
+            if git and self._store.config.get(GIT_COMMIT):
+                from clawvault.files.history import commit_vault
+
+                with self._files.lock():
+                    commit = commit_vault(self._store.root, f"Session: {one_line(summary)[:63]}")
+        except VaultError as error:
+            warnings.append(f"Nothing was committed. {error}")
+        from clawvault.graph import export
+
+        export.catch_up(self._store)
+        return Slept(handoff, observations, commit, tuple(warnings))
+
+    def _distil(self, transcript: str | os.PathLike[str] | None, session: str | None, reflect: bool) -> int | None:
+        named = transcript or os.environ.get("OPENCLAW_SESSION_TRANSCRIPT") or os.environ.get("OPENCLAW_SESSION_FILE")
+        if not (named or session or reflect):
+            return None
+        from clawvault.ledger.service import Ledger
+        from clawvault.transcripts.sessions import find_session
+
+        if session and not named:
+            with suppress(NotFound):  # The key may be a label of the caller's own.
+                named = find_session(session).path
+        ledger = Ledger(self._store)
+        count = ledger.observe(named, session=session, finished=bool(transcript)).observations if named else None
+        if reflect:
+            ledger.reflect()
+        return count
+
+    def _open(self, session: str | None, host_pid: int | None, died: Sequence[DeadSession]) -> None:
+        with self._files.lock():
+            own = marks.own(self._files, self._store.agent, session)
+            if own and own.is_alive:
+                return
+            # Handed on, so that it is not lost if this session dies too before its own first checkpoint.
+            inherited = next((dead.checkpoint for dead in died if dead.checkpoint), None)
+            mark = Mark(self._store.agent, session, self._store.clock.stamp(), inherited, marks.host_process(host_pid))
+            replaced = [dead for dead in marks.dead(self._files, self._store.agent) if dead.session != session]
+            marks.save(self._files, mark)
+            for dead in replaced:
+                marks.remove(self._files, dead)
+            checkpoints.lower_flag(self._files, self._store.agent)
