@@ -63,7 +63,7 @@ class Intake:
 
     def result(self) -> Observed:
         job = self._job
-        outdated = [*outdated_notes(job.store, Memories.of(self._latest, job.meaning.similarity))]
+        outdated = [*outdated_notes(job, Memories.of(self._latest, job.meaning.similarity))]
         return replace(self._result, outdated=outdated, observers=list(job.observers), warnings=job.all_warnings())
 
     def _records(self, turns: Sequence[Turn]) -> list[Record]:

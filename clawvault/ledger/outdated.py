@@ -3,13 +3,14 @@
 import shlex
 from collections.abc import Iterator
 
+from clawvault.clock import Clock
 from clawvault.ledger.claims import REVERSIBLE, Claim, read_claim
 from clawvault.ledger.days import Sighting
+from clawvault.ledger.job import Job
 from clawvault.ledger.memories import Memories
 from clawvault.ledger.observer.sentences import statements
 from clawvault.ledger.results import Outdated, entry_of
 from clawvault.model import Note
-from clawvault.store import Store
 from clawvault.text import observations
 from clawvault.text.gist import FRAMING
 from clawvault.text.terms import terms
@@ -18,15 +19,19 @@ _NOTE_TYPES = ("decision", "preference", "fact", "rule")
 _OPENING_CHARS = 600
 
 
-def outdated_notes(store: Store, memories: Memories) -> Iterator[Outdated]:
+def outdated_notes(job: Job, memories: Memories) -> Iterator[Outdated]:
     if not any(memory.latest.observation.type in REVERSIBLE for memory in memories.current):
         return
-    notes = store.fresh().notes
+    # The router refreshed the index before the job wrote. Doing so again would index all of an import.
+    _ = job.router
+    notes = job.store.index.notes
     retired = notes.retired()
     for note in (note for kind in _NOTE_TYPES for note in notes.select(type=kind) if note.path not in retired):
         claims = _claims(note)
         against = [said for claim in claims for said in memories.going_against(claim)]
-        if later := [said for said in against if _is_later(said, note, store) and not _agrees(said.claim, claims)]:
+        if later := [
+            said for said in against if _is_later(said, note, job.store.clock) and not _agrees(said.claim, claims)
+        ]:
             said = max(later, key=lambda each: each.when)
             title = said.observation.plain.rstrip(".")
             command = shlex.join(["vault", "remember", note.type, title, "--supersedes", note.id])
@@ -49,7 +54,7 @@ def _agrees(said: Claim, claims: list[Claim]) -> bool:
     return any(phrase in claim.rejected for claim in claims for phrase in said.rejected)
 
 
-def _is_later(said: Sighting, note: Note, store: Store) -> bool:
+def _is_later(said: Sighting, note: Note, clock: Clock) -> bool:
     """A note that was saved since the statement is taken to stand, which is also how the user dismisses this."""
-    saved = store.clock.local(note.modified)
+    saved = clock.local(note.modified)
     return (saved.date(), f"{saved:%H:%M}") <= said.when

@@ -47,7 +47,7 @@ def reflect(job: Job, *, days: int | None, dry_run: bool) -> Reflected:
         reflections=written,
         promoted=[*map(entry_of, promoted.added)],
         superseded=[*map(entry_of, superseded)],
-        outdated=[*outdated_notes(job.store, memories)],
+        outdated=[*outdated_notes(job, memories)],
         expired=[*map(entry_of, expired)],
         memory_lines=promoted.size,
         answered_by=answered_by,

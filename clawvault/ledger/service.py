@@ -68,6 +68,7 @@ class Ledger:
             self._directory.forget()
             sources.observe_session(job, intake, transcript)
         elif hasattr(transcript, "read"):
+            self._directory.forget()
             skipped: Counter[str] = Counter()
             intake.take(reader.read(cast(IO[bytes], transcript), zone=self._store.clock.zone, skipped=skipped))
             intake.skip(skipped)

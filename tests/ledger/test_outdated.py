@@ -61,3 +61,9 @@ def test_only_what_a_note_asserts_can_be_reversed(diary, kind, title, body, said
     save(diary, kind, title, body)
     result = diary.say(said)
     assert (result.observations, bool(result.outdated)) == (1, is_outdated)
+
+
+def test_looking_for_outdated_notes_does_not_index_an_import(diary):
+    save(diary, "decision", "Use Postgres")
+    assert diary.say(CHANGE).outdated
+    assert diary.vault._store.index.notes.paths_with_role("raw") == []
