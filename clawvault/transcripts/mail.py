@@ -17,7 +17,10 @@ from clawvault.transcripts.turn import Turn, content_id
 
 SOURCE = "email"
 
-_MBOX_SEPARATOR = re.compile(rb"From \S.{0,200} \d\d?:\d\d")
+# Not every writer escapes a body's "From what I hear, we open at 10:30", so a separator needs a whole date.
+_MBOX_SEPARATOR = re.compile(
+    rb"From \S.{0,200} (?:[A-Z][a-z]{2} +\d\d?|\d\d? [A-Z][a-z]{2} \d{4}) +\d\d?:\d\d(?::\d\d|.{0,12} \d{4})"
+)
 _ESCAPED_SEPARATOR = re.compile(rb">+From ")
 _HEADER = re.compile(rb"([!-9;-~]{1,80}):")
 _REPLY_PREFIXES = re.compile(r"(?:\s*(?:re|fwd?|aw|sv|wg)\s*(?:\[\d+\])?:)+", re.IGNORECASE)

@@ -25,6 +25,11 @@ def test_an_mbox_is_split_and_a_reply_joins_its_thread_without_its_quotes():
     assert (turns[0].sender, turns[0].recipients) == (Person("ana@kiln.example", "Ana Reyes"), (Person(BO, ""),))
 
 
+def test_a_body_line_that_looks_like_a_separator_does_not_cut_the_mail():
+    body = "Hello\n\nFrom what I hear we open on May 3 at 10:30.\nBye"
+    assert only(mbox(mail(ANA, BO, "Hours", body))).text == f"Hours\n\n{body}"
+
+
 def test_a_forward_keeps_what_it_forwards():
     assert "Ten bags." in only(mail(BO, ANA, "FW: order", "See\n-----Original Message-----\nTen bags.")).text
 
