@@ -77,8 +77,8 @@ def due_of(task: "Task") -> str:
 
 def waits_of(task: "Task") -> str:
     """What holds it up, as far as that is recorded."""
-    reason = task.frontmatter.get("reason") if task.status == "blocked" else None
-    return ", ".join(task.blockers) or str(reason or "")
+    reason = task.reason if task.status == "blocked" else None
+    return ", ".join(task.blockers) or reason or ""
 
 
 def print_properties(properties: Mapping[str, object]) -> None:

@@ -1,15 +1,19 @@
 """Taking a note out of the vault, for now or for good."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
-from clawvault.errors import Conflict, NotFound
+from clawvault.errors import Conflict, NotFound, VaultError
 from clawvault.files.trash import Trash, Trashed
 from clawvault.memory import summary_lines
 from clawvault.memory.writing import read_note
 from clawvault.model import GRAPH_FILE, Note, note_id
 from clawvault.store import Store
+from clawvault.text import frontmatter, values
 from clawvault.text.resolve import name_key
 from clawvault.text.slugs import fold, link_to
+from clawvault.text.splice import set_properties
 
 # Exports that hold titles or text: ours, and the search cache of the original tool.
 _EXPORTS = (GRAPH_FILE, ".clawvault-index.json")
@@ -38,6 +42,8 @@ def forget(store: Store, id: str, *, purge: bool) -> Forgotten:
         for link in index.links.into(path):
             if (holder := index.notes.get(link.source)) and summary_lines.is_summary(holder):
                 summary_lines.drop_source(store, holder.path, link.written)
+        if purge:
+            _unlink_versions(store, path)
         linked_from = tuple(dict.fromkeys(note_id(link.source) for link in store.fresh().links.into(path)))
         if purge:
             for item in trash.items():
@@ -75,11 +81,26 @@ def _to_purge(store: Store, trash: Trash, id: str) -> str:
 
 def _close_chain(store: Store, earlier: list[str], later: str) -> None:
     """Without the middle one of three versions, the first would count as current beside the last."""
-    from clawvault.text.splice import set_properties
-
     for path in earlier:
         if path != later:
             store.files.edit(path, lambda text: set_properties(text, {"superseded_by": link_to(later)}))
+
+
+def _unlink_versions(store: Store, path: str) -> None:
+    """The links that join a note to its other versions spell its title, which a purge must not leave in the index."""
+
+    def without(text: str, relation: str, written: str) -> str:
+        properties = frontmatter.parse(text).properties
+        key = next((key for key in properties if values.label(key) == relation), relation)
+        others = [item for item in values.list_of(properties, key) if values.unlink(item) != written]
+        return set_properties(text, {key: others or None})
+
+    names = (fold(note_id(path)), fold(note_id(path).rpartition("/")[2]))
+    for relation in ("supersedes", "superseded_by"):
+        for link in store.fresh().links.by_relation(relation):
+            if link.target == path or (link.target is None and fold(note_id(link.written)) in names):
+                with suppress(VaultError):  # It is then reported among those that still link here.
+                    store.files.edit(link.source, partial(without, relation=relation, written=link.written))
 
 
 def restore(store: Store, id: str) -> Note:

@@ -8,14 +8,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from clawvault.errors import Conflict, InvalidInput, NotFound
+from clawvault.files.spelling import as_on_disk
 from clawvault.files.trash import Trash, Trashed
-from clawvault.memory.writing import create_note, new_note, read_note
+from clawvault.memory.writing import create_note, new_note, opening_words, read_note
 from clawvault.model import Note
 from clawvault.store import Store
 from clawvault.text import line_ends
 from clawvault.text.slugs import clean_title, folder_name, slugify
-
-_TITLE_WORDS = 8
 
 
 class Notes:
@@ -66,7 +65,7 @@ class Notes:
         from clawvault.text import frontmatter
 
         files, title = self._store.files, clean_title(title)
-        path = f"{folder_name(category)}/{slugify(title)}.md"
+        path = as_on_disk(self._store.root, f"{folder_name(category)}/{slugify(title)}.md")
         text = new_note(self._store, title, content, {"tags": builtins.list(tags), **(properties or {})})
         with files.lock():
             if not files.exists(path):
@@ -84,7 +83,7 @@ class Notes:
         """A quick note in the inbox, titled with its first words unless `title` is given."""
         if not text.strip():
             raise InvalidInput("There is nothing to capture.", 'Give the text: vault capture "Call the mill"')
-        title = clean_title(title or " ".join(text.split()[:_TITLE_WORDS])[:80])
+        title = clean_title(title or opening_words(text))
         origin = {}
         if source is not None:
             digest = hashlib.sha256(text.encode(errors="replace")).hexdigest()

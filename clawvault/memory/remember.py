@@ -9,8 +9,9 @@ from typing import Any
 from clawvault.clock import timestamp
 from clawvault.errors import Conflict, InvalidInput
 from clawvault.files.paths import numbered
+from clawvault.files.spelling import as_on_disk
 from clawvault.index.notes import body_hash, title_key
-from clawvault.memory.writing import create_note, new_note, read_note, reserved_names
+from clawvault.memory.writing import create_note, new_note, opening_words, read_note, reserved_names
 from clawvault.model import FOLDER_OF_TYPE, Note, note_id
 from clawvault.recall.service import Recall
 from clawvault.store import Store
@@ -52,7 +53,8 @@ def remember(
     properties: Mapping[str, Any] | None,
 ) -> Remembered:
     kind, title = _memory_type(type), clean_title(title)
-    path = f"{FOLDER_OF_TYPE['person' if kind == 'relationship' else kind]}/{slugify(title)}.md"
+    folder = FOLDER_OF_TYPE["person" if kind == "relationship" else kind]
+    path = as_on_disk(store.root, f"{folder}/{slugify(title)}.md")
     with store.snapshot() as index:
         old = store.find(supersedes) if supersedes else None
         retired = index.notes.retired()
@@ -64,7 +66,16 @@ def remember(
         }
         text = new_note(store, title, content, {"memoryType": kind, **given})
         body = frontmatter.parse(text).body
-        namesakes = [note for note in index.notes.named(title) if note.category == path.partition("/")[0]]
+        namesakes = _namesakes(store, folder, title)
+        subject = _subject(namesakes, title, retired, old) if kind in ("relationship", "project") else None
+        if subject and not body.strip():
+            body = subject.content  # A name alone says nothing new.
+        elif subject and body_hash(body) != body_hash(subject.content):
+            # More about someone who is known goes in their own folder: a second note would make two of them.
+            title = f"{subject.title}: {opening_words(body)}"
+            path = f"{subject.id}/{slugify(title)}.md"
+            text = new_note(store, title, content, {"related": link_to(subject.path), **given})
+            namesakes = _namesakes(store, folder, title)
         similar = _close_notes(store, title, body, namesakes)
 
     with store.files.lock():
@@ -80,7 +91,7 @@ def remember(
             path = create_note(store, path, text)
         if old:
             store.files.edit(old.path, lambda text: splice.set_properties(text, {"superseded_by": link_to(path)}))
-        known = {path, *retired, *([old.path] if old else [])}
+        known = {path, *retired, *(note.path for note in (old, subject) if note)}
         return Remembered(
             note=read_note(store, path),
             created=twin is None,
@@ -104,6 +115,20 @@ def _expiry(store: Store, typed: str | date | None) -> str | None:
         return None
     moment = dates.parse_moment(typed, store.clock)
     return moment.date().isoformat() if moment.time() == time.max else timestamp(moment)
+
+
+def _namesakes(store: Store, folder: str, title: str) -> list[Note]:
+    return [note for note in store.index.notes.named(title) if note.category.lower() == folder]
+
+
+def _subject(namesakes: list[Note], title: str, retired: Mapping[str, str | None], old: Note | None) -> Note | None:
+    """The one person or project that has this name already, unless it is the very note being replaced."""
+    current = [
+        note
+        for note in namesakes
+        if title_key(note.title) == title_key(title) and note.path.count("/") == 1 and note.path not in retired
+    ]
+    return current[0] if len(current) == 1 and current[0] != old and not current[0].problem else None
 
 
 def _close_notes(store: Store, title: str, body: str, namesakes: list[Note]) -> list[Note]:

@@ -6,11 +6,19 @@ from typing import Any
 
 from clawvault.errors import InvalidInput
 from clawvault.files.scan import Scanner
+from clawvault.files.spelling import as_on_disk
 from clawvault.files.trash import Trash
 from clawvault.model import IGNORE_FILE, Note
 from clawvault.store import Store
 from clawvault.text import line_ends
 from clawvault.text.resolve import name_key
+
+_TITLE_WORDS = 8
+
+
+def opening_words(text: str) -> str:
+    """A title for a text that came without one."""
+    return " ".join(text.split(maxsplit=_TITLE_WORDS)[:_TITLE_WORDS])[:80]
 
 
 def new_note(store: Store, title: str, content: str, properties: Mapping[str, Any]) -> str:
@@ -57,7 +65,7 @@ def reserved_names(store: Store) -> Callable[[str], bool]:
 def create_note(store: Store, path: str, text: str) -> str:
     """Write a new note at `path`, or under the next number that no note has or had."""
     refuse_unscanned(store, path)
-    return store.files.create(path, text, taken=reserved_names(store))
+    return store.files.create(as_on_disk(store.root, path), text, taken=reserved_names(store))
 
 
 def read_note(store: Store, path: str) -> Note:

@@ -1,7 +1,9 @@
 """The Bases views: tables of tasks that Obsidian keeps up to date by itself."""
 
+from pathlib import Path
 from typing import Any
 
+from clawvault.files.spelling import as_on_disk
 from clawvault.index.tasks import FINISHED
 from clawvault.text import frontmatter
 
@@ -19,7 +21,7 @@ _BY_URGENCY = [{"property": "formula.rank", "direction": "ASC"}, {"property": "n
 _COLUMNS = ("formula.state", "note.priority", "note.owner", "note.project", "note.due", "formula.late")
 
 
-def views() -> dict[str, str]:
+def views(root: Path) -> dict[str, str]:
     """The text of each `.base` file, by path."""
     finished = {
         "type": "table",
@@ -36,25 +38,29 @@ def views() -> dict[str, str]:
         "order": ["file.name", "note.project", "note.source", "note.tags", "note.created"],
         "sort": [{"property": "note.created", "direction": "DESC"}],
     }
+    tasks = _notes_in(root, "tasks")
     bases = {
-        "all-tasks": _of_tasks(_table("Unfinished", "formula.state"), _table("Due", None, "!due.isEmpty()"), finished),
-        "blocked": _of_tasks(blocked),
-        "by-project": _of_tasks(_table("By project", "note.project")),
-        "by-owner": _of_tasks(_table("By owner", "note.owner")),
-        "backlog": {"filters": _notes_in("backlog"), "views": [backlog]},
+        "all-tasks": _of_tasks(
+            tasks, _table("Unfinished", "formula.state"), _table("Due", None, "!due.isEmpty()"), finished
+        ),
+        "blocked": _of_tasks(tasks, blocked),
+        "by-project": _of_tasks(tasks, _table("By project", "note.project")),
+        "by-owner": _of_tasks(tasks, _table("By owner", "note.owner")),
+        "backlog": {"filters": _notes_in(root, "backlog"), "views": [backlog]},
     }
     return {f"{name}.base": frontmatter.dump(base) + "\n" for name, base in bases.items()}
 
 
-def _notes_in(folder: str) -> dict[str, Any]:
+def _notes_in(root: Path, name: str) -> dict[str, Any]:
+    folder = as_on_disk(root, f"{name}/").removesuffix("/")
     conflict_copies = [f'file.name.lower().contains("{mark}")' for mark in (".sync-conflict-", "conflicted copy")]
     left_out = {"not": [f'file.inFolder("{folder}/archive")', *conflict_copies]}
     return {"and": [f'file.inFolder("{folder}")', 'file.ext == "md"', left_out]}
 
 
-def _of_tasks(*tables: dict[str, Any]) -> dict[str, Any]:
+def _of_tasks(filters: dict[str, Any], *tables: dict[str, Any]) -> dict[str, Any]:
     labels = {name: {"displayName": label} for name, label in _LABELS.items()}
-    return {"filters": _notes_in("tasks"), "formulas": _FORMULAS, "properties": labels, "views": list(tables)}
+    return {"filters": filters, "formulas": _FORMULAS, "properties": labels, "views": list(tables)}
 
 
 def _table(name: str, group: str | None, *conditions: str) -> dict[str, Any]:

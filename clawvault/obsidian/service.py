@@ -9,6 +9,7 @@ from typing import Literal
 
 from clawvault.errors import Conflict, InvalidInput, VaultError
 from clawvault.files import paths
+from clawvault.files.spelling import as_on_disk
 from clawvault.files.trash import Trash
 from clawvault.graph.entities import is_entity
 from clawvault.memory.writing import refuse_unscanned
@@ -55,7 +56,8 @@ class Obsidian:
         """
         store = self._store
         chosen = store.config.get(THEME) if theme is None else inputs.one_of("theme", theme, values.word(theme), THEMES)
-        steps = {path: partial(self._write_view, path, text, force) for path, text in views().items() if bases}
+        tables = views(store.root) if bases else {}
+        steps = {path: partial(self._write_view, path, text, force) for path, text in tables.items()}
         if graph:
             steps[themes.GRAPH_FILE] = partial(self._write_theme, chosen, force)
         if canvas:
@@ -161,7 +163,7 @@ class Obsidian:
                     target = f"{target}/{file}"
                 elif "/" not in destination:
                     target = posixpath.join(folder, target)
-            target = self._output(target, suffix)
+            target = as_on_disk(store.root, self._output(target, suffix))
             if target == source or (store.files.exists(target) and target.lower() != source.lower()):
                 raise Conflict(f"{target} already exists.", "Choose another name, or move that file first.")
             refuse_unscanned(store, target)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime
+from datetime import date
 from typing import Any
 
 from clawvault.clock import Clock
@@ -112,13 +112,13 @@ def _clipped(section: Section, budget: int) -> Section:
 
 
 def _alert(dead: DeadSession, clock: Clock) -> Section:
-    saved = f"; last checkpoint {_when(dead.checkpoint.timestamp, clock)}" if dead.checkpoint else ""
+    saved = f"; last checkpoint {dates.shown(dead.checkpoint.timestamp, clock)}" if dead.checkpoint else ""
     return Section(f"Recovery: a session ended without sleep{saved}", checkpoint_lines(dead.checkpoint), leading=True)
 
 
 def _handoff(handoff: Handoff, place: int, agent: str, clock: Clock) -> Section:
     author = "" if handoff.agent in (agent, DEFAULT_AGENT) else f" by {clip(handoff.agent, 10)}"
-    heading = f"{'Other' if place else 'Last'} handoff{author} ({handoff.path}, {_when(handoff.created, clock)})"
+    heading = f"{'Other' if place else 'Last'} handoff{author} ({handoff.path}, {dates.shown(handoff.created, clock)})"
     return Section(heading, handoff_lines(handoff), leading=place == 0)
 
 
@@ -136,7 +136,7 @@ def _task(task: Task) -> str:
         task.priority if task.priority != "medium" else None,
         task.due and f"{'OVERDUE since' if task.overdue else 'due'} {task.due}",
         task.owner and f"@{task.owner}",
-        task.blockers and f"waits for {', '.join(task.blockers)}",
+        f"waits for {', '.join(task.blockers)}" if task.blockers else task.status == "blocked" and task.reason,
     ]
     return f"- {clip(task.title, 25)} ({', '.join([task.path, *(detail for detail in details if detail)])})"
 
@@ -165,8 +165,3 @@ def _gist(note: Note) -> str:
     lines = (line.strip("- ") for line in note.content[:2000].split("\n") if not line.startswith("#"))
     first = next(filter(None, lines), "")
     return f"{note.title.rstrip('.')}. {first}" if first and first != note.title else note.title
-
-
-def _when(stamp: str, clock: Clock) -> str:
-    moment = dates.stored_moment(stamp) or stamp
-    return f"{clock.local(datetime.fromisoformat(moment)):%Y-%m-%d %H:%M}" if "T" in moment else moment

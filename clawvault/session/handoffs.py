@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from clawvault.files.spelling import as_on_disk
 from clawvault.index.live import Index
 from clawvault.model import Note
 from clawvault.store import DEFAULT_AGENT, Store
@@ -64,8 +65,8 @@ def write(store: Store, handoff: Handoff) -> Handoff:
     for field, _, heading in _LISTS:
         if items := getattr(handoff, field):
             parts.append("\n".join([f"## {heading}", *("- " + item.replace("\n", "\n  ") for item in items)]))
-    path = store.files.create(f"handoffs/{name}.md", frontmatter.compose(properties, "\n\n".join(parts)))
-    return replace(handoff, path=path)
+    text = frontmatter.compose(properties, "\n\n".join(parts))
+    return replace(handoff, path=store.files.create(as_on_disk(store.root, f"handoffs/{name}.md"), text))
 
 
 def recent(index: Index, agent: str, limit: int) -> list[Handoff]:

@@ -32,6 +32,14 @@ def stored_moment(value: str | None) -> str | None:
     return timestamp(moment) if moment.tzinfo else moment.isoformat(timespec="seconds")
 
 
+def shown(stored: str, clock: Clock) -> str:
+    """A stored date or time as the user's own clock reads it, to the minute."""
+    moment = stored_moment(stored)
+    if moment is None or "T" not in moment:
+        return moment or stored
+    return f"{clock.local(datetime.fromisoformat(moment)):%Y-%m-%d %H:%M}"
+
+
 def date_in_path(path: str) -> str | None:
     """The date in `daily/2027-03-04.md` or `2027/03/04.md`."""
     match = _YEAR_FIRST.search(path)

@@ -1,16 +1,17 @@
 """The backlog: ideas in `backlog/` that are not yet tasks."""
 
 import builtins
-import itertools
 from collections.abc import Sequence
 from datetime import date
 
+from clawvault.files.paths import numbered
+from clawvault.files.spelling import as_on_disk
 from clawvault.index.tasks import Filter
 from clawvault.store import Store
 from clawvault.text import values
 from clawvault.text.slugs import clean_title
 from clawvault.work import inputs, records
-from clawvault.work.model import BacklogItem, Task
+from clawvault.work.model import BacklogItem, Task, slug_of
 from clawvault.work.reading import Reader
 
 
@@ -55,9 +56,9 @@ class Backlog:
         changes |= inputs.stored(store, {"owner": owner, "priority": priority, "due": due})
         with store.files.lock(), store.snapshot():
             item = records.find(store, "backlog", name)
-            stem, in_use = item.path[:-3].rpartition("/")[2], records.name_in_use(store, "task")
-            numbered = (f"tasks/{stem}-{number}.md" for number in itertools.count(2))
-            path = next(free for free in itertools.chain([f"tasks/{stem}.md"], numbered) if not in_use(free))
+            in_use = records.name_in_use(store, "task")
+            wanted = as_on_disk(store.root, f"tasks/{slug_of(item.path)}.md")
+            path = next(free for free in numbered(wanted) if not in_use(free))
             declares_type = values.text_of(item.properties, "type") == "backlog"
             records.edit(store, item.path, lambda _: changes | ({"type": "task"} if declares_type else {}))
             move(store, item.path, path)

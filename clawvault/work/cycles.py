@@ -1,11 +1,13 @@
 """Refusing tasks that would wait for each other for ever."""
 
+import posixpath
 from collections import defaultdict, deque
 from collections.abc import Iterable
 
 from clawvault.errors import Conflict
 from clawvault.index.tasks import WorkIndex
-from clawvault.work.records import path_for, short_id
+from clawvault.text.slugs import slugify
+from clawvault.work.records import short_id
 
 
 def refuse_cycle(index: WorkIndex, path: str, goals: Iterable[str], *relations: str) -> None:
@@ -13,7 +15,7 @@ def refuse_cycle(index: WorkIndex, path: str, goals: Iterable[str], *relations: 
     edges: defaultdict[str, list[str]] = defaultdict(list)
     for source, written, target in index.relations(*relations):
         # A name without a note may be that of the task being added.
-        edges[source].append(target or path_for("task", written))
+        edges[source].append(target or f"{posixpath.dirname(path)}/{slugify(written)}.md")
     edges[path] = list(goals)
     reached_from: dict[str, str] = {}
     queue = deque([path])

@@ -5,6 +5,7 @@ from datetime import date
 from typing import Any
 
 from clawvault.errors import InvalidInput
+from clawvault.files.spelling import as_on_disk
 from clawvault.model import PRIORITIES
 from clawvault.store import Store
 from clawvault.text import dates, values
@@ -51,7 +52,7 @@ def stored(store: Store, given: Mapping[str, Any]) -> dict[str, Any]:
 
     def project(typed: str) -> str:
         slug = slugify(name(typed))
-        return slug if store.files.exists(f"projects/{slug}.md") else name(typed)
+        return slug if store.files.exists(as_on_disk(store.root, f"projects/{slug}.md")) else name(typed)
 
     def day(typed: str | date) -> str:
         return dates.parse_day(typed, store.clock).isoformat()

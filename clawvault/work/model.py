@@ -56,6 +56,7 @@ class Task(_Item):
     depends_on: tuple[str, ...]
     blockers: tuple[str, ...]
     """What it still waits for: the slugs of unfinished tasks, and the words of `blocked_by`."""
+    reason: str | None
     escalated: bool
 
     @property
@@ -83,6 +84,7 @@ class Project(_Item):
 @dataclass(frozen=True)
 class TaskUpdate:
     task: Task
+    previous_status: str
     unblocked: tuple[Task, ...] = ()
     """The tasks that waited only for this one, if the update finished it."""
 

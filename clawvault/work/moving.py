@@ -25,6 +25,8 @@ from clawvault.text.links import Link, read_markup
 from clawvault.text.resolve import name_key, resolve_link, resolve_name
 from clawvault.text.slugs import conflict_original, fold
 from clawvault.text.splice import replace_body, set_properties
+from clawvault.work import transitions
+from clawvault.work.model import slug_of
 
 _WIKI_TARGET = re.compile(r"!?\[\[\s*([^#|]*?)\s*(?:#|\\?\||\]\]$)")
 _INLINE_TARGET = re.compile(r"\]\(\s*(?:<([^<>#]*)[^<>]*>|([^\s#]*)\S*?)(?:\s+[\"'(].*)?\s*\)$", re.DOTALL)
@@ -53,7 +55,7 @@ def move(store: Store, source: str, target: str, *, with_folder: bool = False, d
                 raise Conflict(f"{old_folder}/ cannot follow: {new_folder} already exists.", "Choose another name.")
             inside = (path for path in present if path.startswith(old_folder + "/"))
             renames |= {path: new_folder + path.removeprefix(old_folder) for path in inside}
-        repair = _Repair(index, renames)
+        repair, is_task = _Repair(index, renames), bool(WorkIndex(index.database).at("task", [source]))
         if clash := repair.clash():
             raise Conflict(f"{clash} already exists.", "Choose another name, or move that file first.")
         edits: dict[str, Callable[[str], str]] = {path: repair.of_note(path) for path in repair.notes()}
@@ -67,6 +69,8 @@ def move(store: Store, source: str, target: str, *, with_folder: bool = False, d
                 _undo(files, repaired)
                 raise
             _follow_in_trash(files, renames)
+            if is_task and slug_of(source) != slug_of(target):
+                transitions.record_rename(store, slug_of(source), slug_of(target))
     return Moved(
         source,
         target,

@@ -18,7 +18,7 @@ PROJECT_SPELLINGS = {
     "completed": ("completed", "complete", "done", "finished"),
     "archived": ("archived",),
 }
-_HOME_FOLDER = re.compile(r"^(?:tasks|projects|people)/(?=[^/]+$)|\.md$")
+_HOME_FOLDER = re.compile(r"^(?:tasks|projects|people)/(?=[^/]+$)|\.md$", re.IGNORECASE)
 
 
 def project_status(typed: str | None) -> str:
@@ -65,6 +65,7 @@ class Reader:
             parent=fields.text("parent", self._name),
             depends_on=fields.names("depends_on"),
             blockers=tuple(dict.fromkeys(blockers)) if is_live and row.holds else (),
+            reason=fields.text("reason"),
             escalated=fields.clean.get("escalation") is True,
             frontmatter=fields.clean,
             content=row.body,

@@ -5,8 +5,9 @@ from typing import Any
 
 from clawvault import limits
 from clawvault.errors import Conflict, InvalidInput, NotFound
+from clawvault.files.spelling import as_on_disk
 from clawvault.files.trash import Trash
-from clawvault.index.tasks import Kind, Row, WorkIndex
+from clawvault.index.tasks import FINISHED, Kind, Row, WorkIndex
 from clawvault.model import FOLDER_OF_TYPE, note_id
 from clawvault.store import Store
 from clawvault.text import values
@@ -25,11 +26,14 @@ def find(store: Store, kind: Kind, name: str) -> Row:
     """The note with this slug or path, else with this title, else the only one whose name holds these words."""
     index, typed, noun = work_index(store), values.unlink(name), _NOUNS[kind]
     stem = note_id(typed)
-    rows = index.at(kind, [f"{FOLDER_OF_TYPE[kind]}/{stem}.md", f"{stem}.md", typed])
+    folder = as_on_disk(store.root, f"{FOLDER_OF_TYPE[kind]}/")
+    rows = index.at(kind, [f"{folder}{stem}.md", f"{stem}.md", typed])
     if not rows:
         candidates = index.named(kind, typed[: limits.TITLE_CHARS])
         if not candidates:
             raise NotFound(f"There is no {noun} {name[:80]!r}.", f"See `vault {kind} list`.")
+        if kind == "task":
+            candidates = _this_round(index, candidates)
         if len(candidates) > 1:
             lines = [f"  {short_id(path, kind)}  {title}" for path, title in candidates[:_CANDIDATES_SHOWN]]
             more = [f"  and {len(candidates) - len(lines):,} more"] * (len(candidates) > len(lines))
@@ -41,10 +45,19 @@ def find(store: Store, kind: Kind, name: str) -> Row:
     return rows[0]
 
 
+def _this_round(index: WorkIndex, candidates: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """A chore that comes round again has one title many times, and its name means the one that is still to do."""
+    if len(candidates) == 1 or len({fold(title) for _, title in candidates}) > 1:
+        return candidates
+    rows = index.at("task", [path for path, _ in candidates])
+    live = (row for row in rows if values.task_status(values.text_of(row.properties, "status")) not in FINISHED)
+    return [(row.path, row.title) for row in live] or candidates
+
+
 def short_id(path: str, kind: Kind = "task") -> str:
     """The slug, or for a note outside its usual folder the whole id."""
-    slug = note_id(path).removeprefix(FOLDER_OF_TYPE[kind] + "/")
-    return note_id(path) if "/" in slug else slug
+    folder, _, slug = note_id(path).rpartition("/")
+    return slug if folder.lower() == FOLDER_OF_TYPE[kind] else note_id(path)
 
 
 def project_names(store: Store, typed: str | None) -> tuple[str, ...]:
@@ -59,8 +72,8 @@ def project_names(store: Store, typed: str | None) -> tuple[str, ...]:
     return (name, *candidates[0])
 
 
-def path_for(kind: Kind, title: str) -> str:
-    return f"{FOLDER_OF_TYPE[kind]}/{slugify(title)}.md"
+def path_for(store: Store, kind: Kind, title: str) -> str:
+    return as_on_disk(store.root, f"{FOLDER_OF_TYPE[kind]}/{slugify(title)}.md")
 
 
 def name_in_use(store: Store, kind: Kind) -> Callable[[str], bool]:
@@ -93,7 +106,7 @@ def create(store: Store, kind: Kind, title: str, properties: Mapping[str, Any], 
     text = frontmatter.compose(kept, body)
     if problem := frontmatter.parse(text).problem:
         raise InvalidInput(f"The {_NOUNS[kind]} was not added, because {problem}.", "Put long text in its content.")
-    path = store.files.create(path_for(kind, title), text, taken=name_in_use(store, kind))
+    path = store.files.create(path_for(store, kind, title), text, taken=name_in_use(store, kind))
     return Row(path, title, kept, body)
 
 
@@ -135,5 +148,5 @@ def _links(store: Store, properties: Mapping[str, Any]) -> list[str]:
     """Links to those of its people and its project that have a note, for Obsidian's graph."""
     people = [properties.get("owner"), *(properties.get("team") or ())]
     wanted = [*(("people", name) for name in people), ("projects", properties.get("project"))]
-    paths = {f"{folder}/{slugify(name)}.md": name for folder, name in wanted if name}
+    paths = {as_on_disk(store.root, f"{folder}/{slugify(name)}.md"): name for folder, name in wanted if name}
     return [link_to(path, name) for path, name in paths.items() if store.files.exists(path)]

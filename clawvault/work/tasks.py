@@ -8,7 +8,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from clawvault.errors import InvalidInput, NotFound, Unavailable
-from clawvault.index.tasks import Filter, Row, Stage
+from clawvault.index.tasks import Filter, Stage
 from clawvault.store import Store
 from clawvault.text import values
 from clawvault.text.slugs import clean_title
@@ -61,7 +61,7 @@ class Tasks:
         if not (properties.get("parent") or properties.get("depends_on")):
             return Reader(store).task(records.create(store, "task", title, properties, content))
         with store.files.lock(), store.snapshot():
-            path = records.path_for("task", title)
+            path = records.path_for(store, "task", title)
             self._resolve_relations(None if records.name_in_use(store, "task")(path) else path, properties)
             return self.get(records.create(store, "task", title, properties, content).path)
 
@@ -168,7 +168,7 @@ class Tasks:
             self._apply(before.path, changes)
             task = self.get(before.path)
             is_finishing = task.finished and "status" in changes
-            return TaskUpdate(task, self._release(task, again=before.finished) if is_finishing else ())
+            return TaskUpdate(task, before.status, self._release(task, again=before.finished) if is_finishing else ())
 
     def done(self, name: str, *, confidence: float | None = None, reason: str | None = None) -> TaskUpdate:
         """Finish a task. The result says what that unblocks."""
@@ -198,7 +198,10 @@ class Tasks:
     def transitions(
         self, name: str | None = None, *, agent: str | None = None, failed: bool = False
     ) -> builtins.list[Transition]:
-        """Status changes, oldest first. `failed` keeps the setbacks: work reopened, or blocked once begun."""
+        """Status changes, oldest first, under each task's present slug.
+
+        `failed` keeps the setbacks: work reopened, or blocked once begun.
+        """
         found = builtins.list(transitions.read(self._store, name))
         if name is not None and not found:  # The log also knows tasks that are gone.
             found = builtins.list(transitions.read(self._store, self.get(name).slug))
@@ -267,7 +270,7 @@ class Tasks:
         released, statuses = [], ("blocked",) if again else ("open", "blocked")
         for row in records.work_index(self._store).waiting_for(finished.path):
             task = Reader(self._store).task(row)
-            if task.blockers or task.status not in statuses or _has_other_cause(task, row):
+            if task.blockers or task.status not in statuses or _has_other_cause(task):
                 continue
             try:
                 self._apply(task.path, {"status": "open"})
@@ -277,7 +280,6 @@ class Tasks:
         return tuple(released)
 
 
-def _has_other_cause(task: Task, row: Row) -> bool:
+def _has_other_cause(task: Task) -> bool:
     """Whether it was marked blocked with a reason in words, which may still hold."""
-    reason, blocker = (values.text_of(row.properties, key) for key in ("reason", "blocked_by"))
-    return task.status == "blocked" and bool(reason) and not blocker
+    return task.status == "blocked" and bool(task.reason) and not values.text_of(task.frontmatter, "blocked_by")

@@ -2,8 +2,10 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, fields
+from typing import Any
 
 from clawvault.files.scan import Scanner
 from clawvault.store import DEFAULT_AGENT, Store
@@ -11,6 +13,7 @@ from clawvault.text.slugs import conflict_original
 from clawvault.work.model import Transition
 
 _FOLDER = "ledger/transitions"
+_RENAMES = "ledger/renames"
 SETBACKS = frozenset({("done", "open"), ("done", "blocked"), ("in-progress", "blocked")})
 
 
@@ -30,17 +33,38 @@ def record(store: Store, slug: str, old: str, new: str, confidence: float | None
     store.files.append_log(f"{_FOLDER}/{store.clock.today()}.jsonl", [asdict(transition)])
 
 
+def record_rename(store: Store, old_slug: str, new_slug: str) -> None:
+    """In a log of its own: the original tool takes every line of the other for a change of status."""
+    entry = {"from": old_slug, "to": new_slug, "timestamp": store.clock.stamp()}
+    store.files.append_log(f"{_RENAMES}/{store.clock.today()}.jsonl", [entry])
+
+
 def read(store: Store, slug: str | None = None) -> Iterator[Transition]:
-    """Oldest first. A line that a crash tore, or that is not ours, is passed over."""
+    """Oldest first, each under the slug that its task has now."""
     names = [field.name for field in fields(Transition)]
-    for path in sorted(path for path, _ in Scanner(store.root).files(_FOLDER)):
+    renames: defaultdict[str, list[tuple[str, int, str]]] = defaultdict(list)
+    for place, rename in enumerate(_entries(store, _RENAMES, ("from", "to", "timestamp"))):
+        renames[rename["from"]].append((rename["timestamp"], place, rename["to"]))
+    for entry in _entries(store, _FOLDER, names[:5]):
+        # Only later renames count, since an earlier one freed the slug for another task.
+        since = (entry["timestamp"], -1)
+        while later := [rename for rename in renames.get(entry["task_id"], ()) if rename[:2] > since]:
+            moment, place, entry["task_id"] = min(later)
+            since = (moment, place)
+        if slug in (None, entry["task_id"]):
+            yield Transition(*map(entry.get, names))
+
+
+def _entries(store: Store, folder: str, required: Sequence[str]) -> Iterator[Any]:
+    """A line that a crash tore, or that is not ours, is passed over."""
+    for path in sorted(path for path, _ in Scanner(store.root).files(folder)):
         if not path.endswith(".jsonl") or conflict_original(path):
             continue
         for line in (store.files.read_bytes(path) or b"").splitlines():
             try:
                 entry = json.loads(line)
-                is_whole = all(isinstance(entry[name], str) for name in names[:5])
+                is_whole = all(isinstance(entry[name], str) for name in required)
             except (ValueError, TypeError, KeyError, RecursionError):
                 continue
-            if is_whole and slug in (None, entry["task_id"]):
-                yield Transition(*map(entry.get, names))
+            if is_whole:
+                yield entry

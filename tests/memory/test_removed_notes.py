@@ -15,13 +15,13 @@ def versions(vault):
         last = vault.remember("fact", name, f"The code is {name}.", supersedes=last).note.id
 
 
-@pytest.mark.parametrize("how", ["forget", "purge", "by hand"])
+@pytest.mark.parametrize("how", ["forget", "by hand"])
 @pytest.mark.parametrize("name", ["one", "three"])
 def test_a_new_note_does_not_take_a_removed_ones_place_in_a_succession(vault, store, versions, how, name):
     if how == "by hand":
         (vault.root / f"facts/{name}.md").unlink()
     else:
-        vault.forget(f"facts/{name}", purge=how == "purge")
+        vault.forget(f"facts/{name}")
     before = retired(store)
     assert vault.remember("fact", name, "Something else.").note.id == f"facts/{name}-2"
     assert not vault.remember("fact", name, "Something else.").created
@@ -43,6 +43,22 @@ def test_forgetting_a_middle_version_does_not_revive_the_first(vault, store, ver
 
 def test_forgetting_the_last_version_says_which_holds_again(cli, versions):
     assert "Current again, since it had replaced them: facts/two\n" in cli("forget", "facts/three").out
+
+
+@pytest.mark.parametrize("forgotten_first", [False, True])
+@pytest.mark.parametrize("place", range(3))
+def test_a_purge_leaves_no_title_in_the_other_versions(vault, store, place, forgotten_first):
+    titles = ["Door code was reset", "Door code is at the desk"]
+    titles.insert(place, "Door code is zqx4471")
+    last = None
+    for title in titles:
+        last = vault.remember("fact", title, supersedes=last).note.id
+    if forgotten_first:
+        vault.forget("door-code-is-zqx4471")
+    assert vault.forget("door-code-is-zqx4471", purge=True).linked_from == ()
+    assert [file for file in vault.root.rglob("*") if file.is_file() and b"zqx4471" in file.read_bytes()] == []
+    assert retired(store) == {"facts/door-code-was-reset.md": "facts/door-code-is-at-the-desk.md"}
+    assert vault.obsidian.broken_links() == []
 
 
 def test_a_purge_finds_the_versions_from_before_a_move(vault):

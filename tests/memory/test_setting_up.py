@@ -66,3 +66,25 @@ def test_init_checks_its_theme_first_and_says_that_it_renames_nothing(cli, vault
     assert "not a theme" in cli("init", tmp_path / "new", "--theme", "loud", code=1).err
     assert not (tmp_path / "new").exists()
     assert "vault config set name Other" in cli("init", vault.root, "--name", "Other", "--no-model").err
+
+
+def test_an_adopted_vaults_folders_get_no_twins_in_another_case(tmp_path):
+    for folder in ("People", "Tasks", "Projects", "Backlog", "Inbox", "Handoffs", "Decisions", "Research/Ovens"):
+        (tmp_path / folder).mkdir(parents=True)
+    with Vault.init(tmp_path) as vault:
+        vault.remember("relationship", "Bo")
+        vault.projects.add("Roof")
+        vault.tasks.add("Order tiles")
+        task = vault.tasks.add("Lay tiles", owner="Bo", project="Roof", depends_on=["order"])
+        vault.backlog.promote(vault.backlog.add("Gutters").slug)
+        vault.obsidian.move(vault.notes.capture("Slate lasts").id, "decisions/")
+        vault.templates.create("decision")
+        vault.sleep("Roofing")
+        vault.obsidian.setup()
+        assert vault.notes.store("research/ovens", "Deck").path == "Research/Ovens/deck.md"
+        assert not vault.remember("relationship", "Bo").created
+    assert (task.path, task.project, task.frontmatter["depends_on"]) == ("Tasks/lay-tiles.md", "roof", ["order-tiles"])
+    assert "[[People/bo|Bo]] | [[Projects/roof|roof]]" in task.content
+    assert 'file.inFolder("Tasks")' in (tmp_path / "all-tasks.base").read_text(encoding="utf-8")
+    names = [entry.name.lower() for entry in tmp_path.iterdir()]
+    assert len(names) == len(set(names))

@@ -37,6 +37,34 @@ def test_the_same_thing_twice_is_one_note_and_a_namesake_is_another(vault):
     assert (other.note.id, [note.id for note in other.similar]) == ("facts/oven-2", ["facts/oven"])
 
 
+def test_more_about_a_known_person_does_not_make_two_of_them(vault):
+    first = vault.remember("relationship", "Greta Olsen", "Owns the bakery.").note
+    more = vault.remember("relationship", "greta olsen", "Has a dog.")
+    assert (more.note.id, more.similar) == ("people/greta-olsen/greta-olsen-has-a-dog", ())
+    for content, id in (("Has a dog.", more.note.id), ("Owns the bakery.", first.id), ("", first.id)):
+        again = vault.remember("relationship", "Greta Olsen", content)
+        assert (again.created, again.note.id) == (False, id)
+    cat = vault.remember("relationship", "Greta Olsen", "Has a cat now.", supersedes=more.note.id).note
+    assert vault.get("Greta Olsen").content == first.content
+    assert [note.id for note in vault.graph.entities()] == [first.id]
+    assert cat.id in [mention.note.id for mention in vault.graph.entity("greta").mentions]
+    assert vault.remember("relationship", "Greta Olsen", "Retired.", supersedes=first.id).note.id == f"{first.id}-2"
+
+
+def test_more_about_a_project_is_its_activity(vault):
+    vault.projects.add("Roof")
+    more = vault.remember("project", "Roof", "The slates came.").note
+    assert vault.projects.report("Roof").activity == (more.path,)
+    assert [project.slug for project in vault.projects.list()] == ["roof"]
+
+
+def test_a_list_marks_what_no_longer_holds(cli, vault):
+    vault.remember("fact", "New", supersedes=vault.remember("fact", "Old").note.id)
+    vault.remember("fact", "Past", expires="2020-01-01")
+    titles = [line.split("  ")[-1] for line in cli("list", "facts").out.splitlines()[1:]]
+    assert titles == ["New", "Old (superseded)", "Past (expired)"]
+
+
 def test_remember_points_out_a_close_note(cli, model):
     cli("remember", "preference", "Felix likes tea", "--content", "Felix drinks green tea in the morning.")
     cli("remember", "fact", "Van", "--content", "The delivery van is leased until March.")

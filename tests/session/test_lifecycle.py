@@ -128,3 +128,18 @@ def test_a_blank_handoff_does_not_hide_the_last_real_one(cli, write):
     cli("sleep", "Shipped refunds")
     write("handoffs/blank.md", "---\ndate: 2999-01-01\n---\n# Handoff\n\n## Working On\n-\n")
     assert "Shipped refunds" in cli("wake").out
+
+
+def test_wake_says_why_a_task_is_blocked(vault):
+    vault.tasks.update(vault.tasks.add("Roof").slug, status="blocked", reason="Too icy")
+    assert "- Roof (tasks/roof.md, Too icy)" in str(vault.wake())
+
+
+def test_times_are_printed_in_the_users_zone(cli, vault, now):
+    vault.settings.set("timezone", "Asia/Tokyo")
+    with Vault(vault.root, now=now) as timed:
+        timed.checkpoint("refunds")
+        timed.tasks.done(timed.tasks.add("Roof").slug)
+    for command in ("status", "recover", "recover --list", "task transitions", "wake"):
+        assert "2027-01-05 18:15" in cli(*command.split()).out
+    assert "after 2090-01-05 18:15." in cli("remember", "fact", "Shut", "--expires", "2090-01-05T09:15Z").out

@@ -351,3 +351,25 @@ def test_a_narrow_terminal_gets_whole_slugs(cli, vault, monkeypatch):
     monkeypatch.setenv("COLUMNS", "60")
     expected = "Check the ingredient lists (check-the-ingredient-lists)\n  open, due 2999-01-22, @felix\n"
     assert cli("task", "list").out == expected
+
+
+def test_the_title_of_a_recurring_chore_means_the_one_still_to_do(vault, cli):
+    vault.tasks.done(vault.tasks.add("Water plants").slug)
+    vault.tasks.add("Water plants")
+    assert cli("task", "done", "water-plants").out == "Already finished water-plants: Water plants\n"
+    assert cli("task", "done", "Water plants").out == "Finished water-plants-2: Water plants\n"
+    assert "fits 2 tasks" in cli("task", "done", "Water plants", code=1).err
+
+
+def test_transitions_follow_a_renamed_task_and_leave_its_old_name_free(vault, now):
+    with Vault(vault.root, now=now) as timed:
+        timed.tasks.add("Roof")
+        for old, new in (("roof", "tiles"), ("tiles", "roof"), ("roof", "slates")):
+            timed.tasks.update(old, status="blocked")
+            timed.tasks.update(old, status="open")
+            timed.obsidian.move(f"tasks/{old}", new)
+            now.advance(hours=9)
+        timed.tasks.done(timed.tasks.add("Roof").slug)
+    assert [change.task_id for change in vault.tasks.transitions()] == ["slates"] * 6 + ["roof"]
+    assert (len(vault.tasks.transitions("slates")), len(vault.tasks.transitions("roof"))) == (6, 1)
+    assert vault.tasks.get("slates").escalated

@@ -7,6 +7,7 @@ import typer
 from clawvault.cli import output
 from clawvault.cli.options import AgentOption, JsonOption, VaultOption, example, new_app, open_vault
 from clawvault.cli.session_options import SessionOption
+from clawvault.text import dates
 
 app = new_app()
 
@@ -23,7 +24,6 @@ def checkpoint(
     vault: VaultOption = None,
 ) -> None:
     """Save where the work stands, in case the session dies."""
-    saved = open_vault(vault, agent).checkpoint(
-        working_on, focus=focus, blocked=blocked, urgent=urgent, session=session
-    )
-    output.result(saved, f"Checkpoint saved: {saved.timestamp}", json)
+    opened = open_vault(vault, agent)
+    saved = opened.checkpoint(working_on, focus=focus, blocked=blocked, urgent=urgent, session=session)
+    output.result(saved, f"Checkpoint saved: {dates.shown(saved.timestamp, opened._store.clock)}", json)

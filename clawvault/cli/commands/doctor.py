@@ -1,5 +1,6 @@
 """Find what is wrong in the vault, and how to fix it."""
 
+from collections import Counter
 from typing import Annotated
 
 import typer
@@ -19,9 +20,11 @@ def doctor(
     """Find what is wrong in the vault, and how to fix it. Exits with 1 on an error, not on a warning."""
     opened = open_vault(vault)
     found = opened.doctor(fix=fix)
+    levels = Counter(finding.level for finding in found)
     if json:
-        output.as_json({"vaultPath": opened.root, "checks": [findings.as_check(finding) for finding in found]})
+        counts = {"warnings": levels["warning"], "errors": levels["error"]}
+        output.as_json({"vaultPath": opened.root, "checks": list(map(findings.as_check, found)), **counts})
     else:
         findings.report(found)
         output.say(findings.summary(found))
-    raise typer.Exit(1 if any(finding.level == "error" for finding in found) else 0)
+    raise typer.Exit(1 if levels["error"] else 0)

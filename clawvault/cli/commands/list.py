@@ -19,13 +19,17 @@ def list_notes(
     vault: VaultOption = None,
 ) -> None:
     """List the notes, or those of one folder."""
-    notes = open_vault(vault).notes.list(category, type=type, tag=tag)
+    opened = open_vault(vault)
+    notes = opened.notes.list(category, type=type, tag=tag)
     for note in notes:
         if note.problem:
             output.warn(f"{note.path}: {note.problem}")
     if json:
         output.as_json([note.to_dict(content=False) for note in notes])
     elif notes:
-        output.table(["Id", "Date", "Title"], [(note.id, note.date, note.title) for note in notes])
+        retired = opened._store.index.notes.retired()
+        marks = {path: " (superseded)" if successor else " (expired)" for path, successor in retired.items()}
+        rows = [(note.id, note.date, note.title + marks.get(note.path, "")) for note in notes]
+        output.table(["Id", "Date", "Title"], rows)
     else:
         output.say("No notes match." if category or type or tag else "No notes yet. Add one with `vault remember`.")

@@ -7,6 +7,7 @@ import typer
 from clawvault.cli import output
 from clawvault.cli.options import AgentOption, JsonOption, VaultOption, example, new_app, open_vault
 from clawvault.session.briefing import checkpoint_lines
+from clawvault.text import dates
 
 app = new_app()
 
@@ -23,18 +24,20 @@ def recover(
 ) -> None:
     """Show the last checkpoint of a session that ended without sleep."""
     opened = open_vault(vault, agent)
+    clock = opened._store.clock
     if show_all:
         saved = opened.sessions.checkpoints()
-        rows = [(each.timestamp, each.agent, each.working_on, each.focus, each.blocked) for each in saved]
+        rows = [(dates.shown(it.timestamp, clock), it.agent, it.working_on, it.focus, it.blocked) for it in saved]
         output.listing(saved, ["Time", "Agent", "Working on", "Focus", "Blocked"], rows, "No checkpoints yet.", json)
         return
     briefing = opened.wake(peek=True)
     dead = next(iter(briefing.died), None)
     handoff = next(iter(briefing.handoffs), None)
     handoff_text = opened.notes.text(handoff.path) if handoff and (json or verbose) else None
-    lines = [f"A session ended without `vault sleep`; last seen {dead.last_seen}."] if dead else ["No session died."]
-    if dead and not check:
-        lines += checkpoint_lines(dead.checkpoint)
+    lines = ["No session died."]
+    if dead:
+        lines = [f"A session ended without `vault sleep`; last seen {dates.shown(dead.last_seen, clock)}."]
+        lines += [] if check else checkpoint_lines(dead.checkpoint)
     report = {
         "died": dead is not None,
         "deathTime": dead and dead.last_seen,

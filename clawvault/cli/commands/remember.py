@@ -19,6 +19,7 @@ from clawvault.cli.options import (
     open_vault,
     read_content,
 )
+from clawvault.text import dates
 from clawvault.text.values import text_of
 
 app = new_app()
@@ -51,15 +52,14 @@ def remember(
 ) -> None:
     """Store a fact, decision, lesson, preference or other memory."""
     text = read_content(content, file, stdin)
-    result = open_vault(vault).remember(
-        type, title, text, tags=comma_list(tags), supersedes=supersedes, expires=expires
-    )
+    opened = open_vault(vault)
+    result = opened.remember(type, title, text, tags=comma_list(tags), supersedes=supersedes, expires=expires)
     if json:
         output.as_json(result)
         return
     output.say(f"{'Remembered' if result.created else 'Already remembered'}: {result.note.id}")
     if expiry := text_of(result.note.frontmatter, "expires"):
-        output.say(f"It is left out of recall after {expiry}.")
+        output.say(f"It is left out of recall after {dates.shown(expiry, opened._store.clock)}.")
     if result.superseded:
         output.say(f"It supersedes {result.superseded.id}.")
     elif result.created and result.similar:

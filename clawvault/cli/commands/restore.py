@@ -23,10 +23,6 @@ def restore(
         note = opened.restore(id)
         output.result(note, f"Restored: {note.id}", json)
         return
-    items = opened.notes.forgotten()
-    if json:
-        output.as_json(items)
-    elif items:
-        output.table(["Path", "Removed"], [(item.path, f"{item.removed:%Y-%m-%d %H:%M} UTC") for item in items])
-    else:
-        output.say("The trash is empty.")
+    items, clock = opened.notes.forgotten(), opened._store.clock
+    rows = [(item.path, f"{clock.local(item.removed):%Y-%m-%d %H:%M}") for item in items]
+    output.listing(items, ["Path", "Removed"], rows, "The trash is empty.", json)

@@ -2,6 +2,7 @@
 
 from clawvault.cli import output
 from clawvault.cli.options import JsonOption, VaultOption, example, new_app, open_vault
+from clawvault.text import dates
 
 app = new_app()
 
@@ -20,8 +21,10 @@ def status(json: JsonOption = False, vault: VaultOption = None) -> None:
     output.say(f"Notes:       {state.stats.documents:,}")
     output.say(f"Links:       {state.stats.links:,} ({state.stats.broken_links:,} broken)")
     output.say(f"Vectors:     {state.embedded:,} of {state.passages:,} passages ({state.model})")
-    output.say(
-        f"Checkpoint:  {checkpoint.timestamp}  {checkpoint.working_on or ''}" if checkpoint else "Checkpoint:  none"
-    )
+    if checkpoint:
+        saved = dates.shown(checkpoint.timestamp, opened._store.clock)
+        output.say(f"Checkpoint:  {saved}  {checkpoint.working_on or ''}".rstrip())
+    else:
+        output.say("Checkpoint:  none")
     for issue in state.issues:
         output.say(f"Attention:   {issue}")

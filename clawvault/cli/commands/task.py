@@ -24,6 +24,7 @@ from clawvault.cli.work_output import (
     warn_of,
 )
 from clawvault.errors import InvalidInput
+from clawvault.text import dates
 from clawvault.work.model import TaskUpdate
 
 app = new_app(
@@ -231,7 +232,8 @@ def done(
 ) -> None:
     """Finish a task, and say what that unblocks."""
     result = open_vault(vault, agent).tasks.done(name, confidence=confidence, reason=reason)
-    _report(result, f"Finished {result.task.slug}: {result.task.title}", json)
+    outcome = "Already finished" if result.previous_status == "done" else "Finished"
+    _report(result, f"{outcome} {result.task.slug}: {result.task.title}", json)
 
 
 @app.command(epilog=example("vault task show roof"))
@@ -258,16 +260,13 @@ def transitions(
     vault: VaultOption = None,
 ) -> None:
     """List the changes of status, oldest first."""
-    found = open_vault(vault).tasks.transitions(name, agent=agent, failed=failed)
-    if json:
-        output.as_json(found)
-    elif not found:
-        output.say("No transitions found.")
-    else:
-        rows = [
-            (it.timestamp, it.task_id, f"{it.from_status} -> {it.to_status}", it.agent_id, it.reason) for it in found
-        ]
-        output.table(("TIME", "TASK", "CHANGE", "AGENT", "REASON"), rows)
+    opened = open_vault(vault)
+    found, clock = opened.tasks.transitions(name, agent=agent, failed=failed), opened._store.clock
+    rows = [
+        (dates.shown(it.timestamp, clock), it.task_id, f"{it.from_status} -> {it.to_status}", it.agent_id, it.reason)
+        for it in found
+    ]
+    output.listing(found, ("TIME", "TASK", "CHANGE", "AGENT", "REASON"), rows, "No transitions found.", json)
 
 
 def _report(result: TaskUpdate, line: str, json: bool) -> None:
