@@ -83,7 +83,11 @@ class Claim:
     @property
     def keys(self) -> set[str]:
         """Any claim that repeats or reverses this one shares one of these."""
-        return {*self.terms, *(f"kind:{kind}" for term in self.affirmed if (kind := kind_of(term)))}
+        return keys_of(self.affirmed).union(*self.rejected)
+
+
+def keys_of(words: Terms) -> set[str]:
+    return {*words, *(f"kind:{kind}" for term in words if (kind := kind_of(term)))}
 
 
 @lru_cache(maxsize=12_000)

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from clawvault.ledger.claims import REVERSIBLE, Claim, Similarity, repeats, reverses
+from clawvault.ledger.claims import REVERSIBLE, Claim, Similarity, keys_of, repeats, reverses
 from clawvault.ledger.days import Sighting
 from clawvault.ledger.layout import OBSERVATIONS
+from clawvault.text.gist import subject_terms
 
 # How many memories that share a word are compared, newest first. It keeps the work linear.
 _COMPARED_PER_WORD = 40
@@ -94,6 +95,9 @@ class Memories:
             and not _said_together(memory.sightings[-1], sighting)
             and reverses(claim, memory.sightings[-1].claim, self.similarity)
         ]
+
+    def touch_on(self, text: str) -> bool:
+        return not self._by_word.keys().isdisjoint(keys_of(subject_terms(text)))
 
     def going_against(self, claim: Claim) -> list[Sighting]:
         """The user's current statements that would reverse `claim`, had it come first."""

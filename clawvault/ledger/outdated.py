@@ -16,7 +16,7 @@ from clawvault.text.gist import FRAMING
 from clawvault.text.terms import terms
 
 _NOTE_TYPES = ("decision", "preference", "fact", "rule")
-_OPENING_CHARS = 600
+_OPENING_CHARS = 300
 
 
 def outdated_notes(job: Job, memories: Memories) -> Iterator[Outdated]:
@@ -27,6 +27,9 @@ def outdated_notes(job: Job, memories: Memories) -> Iterator[Outdated]:
     notes = job.store.index.notes
     retired = notes.retired()
     for note in (note for kind in _NOTE_TYPES for note in notes.select(type=kind) if note.path not in retired):
+        # Reading a claim is slow, and most notes have no word in common with what was said.
+        if not memories.touch_on(f"{note.title}\n{note.content[:_OPENING_CHARS]}"):
+            continue
         claims = _claims(note)
         against = [said for claim in claims for said in memories.going_against(claim)]
         if later := [
