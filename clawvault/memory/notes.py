@@ -10,7 +10,7 @@ from typing import Any
 from clawvault.errors import Conflict, InvalidInput, NotFound
 from clawvault.files.spelling import as_on_disk
 from clawvault.files.trash import Trash, Trashed
-from clawvault.memory.writing import create_note, new_note, opening_words, read_note
+from clawvault.memory.writing import create_note, new_note, opening_words, read_note, tag_list
 from clawvault.model import Note
 from clawvault.store import Store
 from clawvault.text import line_ends
@@ -66,7 +66,7 @@ class Notes:
 
         files, title = self._store.files, clean_title(title)
         path = as_on_disk(self._store.root, f"{folder_name(category)}/{slugify(title)}.md")
-        text = new_note(self._store, title, content, {"tags": builtins.list(tags), **(properties or {})})
+        text = new_note(self._store, title, content, {"tags": tag_list(tags), **(properties or {})})
         with files.lock():
             if not files.exists(path):
                 path = create_note(self._store, path, text)

@@ -11,7 +11,7 @@ from clawvault.errors import Conflict, InvalidInput
 from clawvault.files.paths import numbered
 from clawvault.files.spelling import as_on_disk
 from clawvault.index.notes import body_hash, title_key
-from clawvault.memory.writing import create_note, new_note, opening_words, read_note, reserved_names
+from clawvault.memory.writing import create_note, new_note, opening_words, read_note, reserved_names, tag_list
 from clawvault.model import FOLDER_OF_TYPE, Note, note_id
 from clawvault.recall.service import Recall
 from clawvault.store import Store
@@ -59,7 +59,7 @@ def remember(
         old = store.find(supersedes) if supersedes else None
         retired = index.notes.retired()
         given = {
-            "tags": values.tags_of({"tags": list(tags)}) or None,
+            "tags": tag_list(tags) or None,
             "supersedes": link_to(old.path) if old else None,
             "expires": _expiry(store, expires),
             **(properties or {}),

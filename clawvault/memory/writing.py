@@ -1,6 +1,6 @@
 """What every way of storing a note shares."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -10,7 +10,7 @@ from clawvault.files.spelling import as_on_disk
 from clawvault.files.trash import Trash
 from clawvault.model import IGNORE_FILE, Note
 from clawvault.store import Store
-from clawvault.text import line_ends
+from clawvault.text import line_ends, values
 from clawvault.text.resolve import name_key
 
 _TITLE_WORDS = 8
@@ -19,6 +19,11 @@ _TITLE_WORDS = 8
 def opening_words(text: str) -> str:
     """A title for a text that came without one."""
     return " ".join(text.split(maxsplit=_TITLE_WORDS)[:_TITLE_WORDS])[:80]
+
+
+def tag_list(tags: Sequence[str]) -> list[str]:
+    """Plain text is a `Sequence[str]` too, and must not become a tag for each letter."""
+    return values.tags_of({"tags": tags if isinstance(tags, str) else list(tags)})
 
 
 def new_note(store: Store, title: str, content: str, properties: Mapping[str, Any]) -> str:

@@ -27,6 +27,7 @@ _OPENING = re.compile(r"\S+[ \t]*(?:\[(.)\](?:[ \t]+|$))?")
 _STAMP = re.compile(rf"(?:\^|%%)cv1-([a-z2-7]{{{_DIGEST_LENGTH * len(FIELDS)}}})(?:%%)?")
 _BLOCK_ID = re.compile(r"(?<!\S)\^([A-Za-z0-9-]+)$")
 _LINK = re.compile(r"\[\[((?:(?!\[\[|\]\])[^|])+)(?:\|([^\[\]]*))?\]\]")
+_TIME = re.compile(r"(?<!\S)@@\{[^{}]*\}")
 _TOKEN = re.compile(rf"#(?!\d+$)[^\s#,.;:!?()\[\]]+|@[^\s@{{\[]+|[{_MARKS}]|⛔")
 _NOT_IN_TOKEN = re.compile(r"[\s!-,.:-@\[-^`{-~]+")
 
@@ -64,6 +65,9 @@ def parse(text: str, date_trigger: str = "@", *, linked: bool = True) -> Card:
     if due := date.search(after):
         fields["due"] = (due[1] or due[2] or due[3] or "").strip() or None
         after = f"{after[: due.start()]} {after[due.end() :]}"
+    if time := _TIME.search(after):  # A task has no time of day, so this is kept as a remark.
+        remarks.insert(0, time[0])
+        after = f"{after[: time.start()]} {after[time.end() :]}"
     words = _take_tokens(f"{before} {after}".split(), fields, from_start=bool(link))
     if link:
         fields["title"] = one_line(link[2] or "") or None

@@ -24,7 +24,7 @@ class Slept:
     """How many the transcript gave, or None if there was no transcript."""
     commit: str | None
     warnings: tuple[str, ...]
-    """The later steps that failed. The handoff is written whatever happens to them."""
+    """The later steps that failed, and notes that the transcript goes against. The handoff is written regardless."""
 
 
 class Lifecycle:
@@ -106,7 +106,8 @@ class Lifecycle:
         warnings = []
         observations = commit = None
         try:
-            observations = self._distil(transcript, handoff.session, reflect)
+            observations, remarks = self._distil(transcript, handoff.session, reflect)
+            warnings += remarks
         except VaultError as error:
             warnings.append(f"The transcript was not observed. {error}")
         try:
@@ -122,10 +123,13 @@ class Lifecycle:
         export.catch_up(self._store)
         return Slept(handoff, observations, commit, tuple(warnings))
 
-    def _distil(self, transcript: str | os.PathLike[str] | None, session: str | None, reflect: bool) -> int | None:
+    def _distil(
+        self, transcript: str | os.PathLike[str] | None, session: str | None, reflect: bool
+    ) -> tuple[int | None, list[str]]:
+        """How many observations the transcript gave, and what the ledger has to tell the user."""
         named = transcript or os.environ.get("OPENCLAW_SESSION_TRANSCRIPT") or os.environ.get("OPENCLAW_SESSION_FILE")
         if not (named or session or reflect):
-            return None
+            return None, []
         from clawvault.ledger.service import Ledger
         from clawvault.transcripts.sessions import find_session
 
@@ -133,10 +137,10 @@ class Lifecycle:
             with suppress(NotFound):  # The key may be a label of the caller's own.
                 named = find_session(session).path
         ledger = Ledger(self._store)
-        count = ledger.observe(named, session=session, finished=bool(transcript)).observations if named else None
-        if reflect:
-            ledger.reflect()
-        return count
+        observed = ledger.observe(named, session=session, finished=bool(transcript)) if named else None
+        reports = [report for report in (observed, ledger.reflect() if reflect else None) if report]
+        remarks = (str(remark) for report in reports for remark in (*report.warnings, *report.outdated))
+        return observed.observations if observed else None, list(dict.fromkeys(remarks))
 
     def _open(self, session: str | None, host_pid: int | None, died: Sequence[DeadSession]) -> None:
         with self._files.lock():

@@ -58,6 +58,11 @@ def test_more_about_a_project_is_its_activity(vault):
     assert [project.slug for project in vault.projects.list()] == ["roof"]
 
 
+def test_tags_given_as_text_are_not_split_into_letters(vault):
+    assert vault.remember("fact", "Oven", tags="kit, #Shop").note.tags == ("kit", "shop")
+    assert vault.notes.store("research", "Ovens", tags="kit").tags == ("kit",)
+
+
 def test_a_list_marks_what_no_longer_holds(cli, vault):
     vault.remember("fact", "New", supersedes=vault.remember("fact", "Old").note.id)
     vault.remember("fact", "Past", expires="2020-01-01")

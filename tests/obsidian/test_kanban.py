@@ -87,6 +87,13 @@ def test_ticking_and_unticking(vault, board):
     assert (vault.tasks.get("paint").status, board().lane_of("Paint")) == ("open", ["Open"])
 
 
+def test_the_plugins_time_of_day_is_no_part_of_a_title(vault, board):
+    board().add("- [ ] Call the mill #shop @{2027-02-01} @@{10:00 am}", "Open")
+    task = vault.tasks.get(vault.obsidian.import_board().created[0])
+    assert (task.title, task.tags, str(task.due)) == ("Call the mill", ("shop",), "2027-02-01")
+    assert "@@{10:00 am}" in task.content
+
+
 def test_a_new_card_becomes_one_task(vault, board):
     board().add("- [ ] Ask @pat about [[Home]] #home #call @felix @{2027-02-01} ^k1\n\tAfter five.", "In Progress")
     assert vault.obsidian.sync_board().pending[0].field == "new"

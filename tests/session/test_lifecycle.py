@@ -108,6 +108,13 @@ def test_sleep_observes_the_transcript_and_survives_a_missing_one(vault, tmp_pat
     assert (vault.root / slept.handoff.path).exists()
 
 
+def test_sleep_names_a_note_that_the_conversation_reversed(cli, write, tmp_path):
+    os.utime(write("decisions/use-postgres.md", "---\ntitle: Use Postgres\ndate: 2020-01-06\n---\n"), (1e9, 1e9))
+    (tmp_path / "talk.txt").write_text("User: We're switching from Postgres to SQLite.\n")
+    warned = cli("sleep", "talked", "--session-transcript", tmp_path / "talk.txt", "--reflect").err
+    assert warned.count("decisions/use-postgres may be out of date") == 1
+
+
 @pytest.mark.git
 def test_sleep_commits_only_when_asked_and_only_the_vault(tmp_path):
     def git(*arguments):
