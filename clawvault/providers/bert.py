@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 
+_FLOAT_KINDS = {"F32": "<f4", "F16": "<f2"}
+
 
 class Bert:
     def __init__(self, folder: Path) -> None:
@@ -75,10 +77,10 @@ def _map_weights(file: Path) -> dict[str, Floats]:
     start = 8 + int.from_bytes(data[:8].tobytes(), "little")
     weights = {}
     for name, tensor in json.loads(data[8:start].tobytes()).items():
-        if tensor.get("dtype") == "F32":
+        if kind := _FLOAT_KINDS.get(tensor.get("dtype")):
             first, last = tensor["data_offsets"]
-            values = data[start + first : start + last].view(np.float32).reshape(tensor["shape"])
-            weights[name.removeprefix("bert.")] = np.require(values, requirements="A")
+            values = data[start + first : start + last].view(kind).reshape(tensor["shape"])
+            weights[name.removeprefix("bert.")] = np.require(values, np.float32, requirements="A")
     if "embeddings.word_embeddings.weight" not in weights:
-        raise ValueError("its weights are not 32-bit floats")
+        raise ValueError("its weights are not 32-bit or 16-bit IEEE floats")
     return weights
