@@ -1,7 +1,5 @@
 """The WSGI application: WsgiDAV behind a password and a limit on size."""
 
-import base64
-import hmac
 import logging
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -12,11 +10,13 @@ from wsgidav.error_printer import ErrorPrinter
 from wsgidav.mw.base_mw import BaseMiddleware
 from wsgidav.mw.cors import Cors
 from wsgidav.request_resolver import RequestResolver
+from wsgidav.util import get_content_length
 from wsgidav.wsgidav_app import WsgiDAVApp
 
+from clawvault.dav.password import PasswordCheck
 from clawvault.dav.provider import Environ, VaultProvider
 from clawvault.store import Store
-from clawvault.sync import protocol
+from clawvault.sync import agreement, protocol
 
 App = Callable[[Environ, Any], Iterable[bytes]]
 
@@ -40,7 +40,7 @@ def make_app(store: Store, password: str) -> App:
     dav: App = WsgiDAVApp(
         {
             "provider_mapping": {"/": VaultProvider(store.root, protocol.folder_name(store), upload_bytes)},
-            "middleware_stack": [Cors, ErrorPrinter, _PasswordCheck, RequestResolver],
+            "middleware_stack": [Cors, ErrorPrinter, PasswordCheck, _Agreements, RequestResolver],
             "clawvault_password": password.encode(errors="surrogateescape"),
             "cors": _CORS,
             "property_manager": True,
@@ -74,18 +74,20 @@ def make_app(store: Store, password: str) -> App:
     return app
 
 
-class _PasswordCheck(BaseMiddleware):  # type: ignore[misc]
-    """HTTP Basic, with any user name."""
+class _Agreements(BaseMiddleware):  # type: ignore[misc]
+    """Takes a peer's record of a sync, so that the next one may start from this machine."""
 
     def __call__(self, environ: Environ, start_response: Any) -> Any:
-        scheme, _, encoded = environ.get("HTTP_AUTHORIZATION", "").partition(" ")
-        given = b""
-        with suppress(ValueError):
-            given = base64.b64decode(encoded).partition(b":")[2]
-        if scheme.lower() != "basic" or not hmac.compare_digest(given, self.config["clawvault_password"]):
-            raise DAVError(401, "Give the password.", add_headers=[("WWW-Authenticate", protocol.CHALLENGE)])
-        environ["wsgidav.auth.user_name"] = protocol.USER
-        return self.next_app(environ, start_response)
+        if environ["REQUEST_METHOD"] != "PUT" or not environ["PATH_INFO"].startswith(protocol.AGREEMENTS):
+            return self.next_app(environ, start_response)
+        replica = environ["PATH_INFO"].removeprefix(protocol.AGREEMENTS)
+        agreed = agreement.decode(environ["wsgi.input"].read(get_content_length(environ)))
+        if not (agreed and protocol.is_replica_id(replica)):
+            raise DAVError(400, "That is no record of a sync.")
+        with environ["wsgidav.provider"].writing() as files:
+            agreement.save(files, replica, agreed)
+        start_response("204 No Content", [("Content-Length", "0")])
+        return []
 
 
 def _refuse(start_response: Any, status: str, reason: str) -> list[bytes]:

@@ -80,6 +80,9 @@ class PeerClient:
     def delete(self, path: str, *, over: str) -> None:
         self._call("DELETE", self._url(path), {"If-Match": f'"{over}"'})
 
+    def leave_agreement(self, replica: str, record: bytes) -> None:
+        self._call("PUT", protocol.AGREEMENTS + replica, content=record)
+
     def _url(self, path: str) -> str:
         try:
             return quote(f"/{self.name}/{path}")
@@ -122,6 +125,8 @@ class PeerClient:
             ) from None
         if response.status_code == 401:
             raise Unreachable("The peer refused the password.", f"Set {protocol.PASSWORD_VARIABLE} to the peer's.")
+        if response.status_code == 429:
+            raise Unreachable("The peer has been sent too many wrong passwords.", "Try again in a minute.")
         if response.status_code == 412:
             raise Conflict(f"{path} changed on the peer during the sync.", "Sync again.")
         if not response.is_success:

@@ -8,14 +8,14 @@ import hashlib
 import json
 import posixpath
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Any
 
 from clawvault.model import MARKER_FILE
-from clawvault.sync.union import fingerprint, is_stamp, unite
+from clawvault.sync import properties
+from clawvault.sync.union import fingerprint, unite
 from clawvault.text import line_ends
 
 Base = Sequence[str]
@@ -24,8 +24,9 @@ _TEXT = re.compile(r".*\.(md|txt|jsonl?|canvas|base|css|csv|ya?ml)|\.gitignore|\
 _DATED = re.compile(r"(.*/)?\d{4}-\d\d-\d\d\.md")
 _LIST_LINE = re.compile(r"$|\s|#+ |[-*+] ")
 _CREATED = re.compile(rb"^created: *['\"]?(\d{4}-\d\d-\d\dT[\d:.]+)", re.MULTILINE)
-# The lines between which we keep a list up to date: in MEMORY.md and reflections, and the cards of a board.
-_GENERATED_PARTS = (("<!-- clawvault:start -->", "<!-- clawvault:end -->"), ("---", "%% kanban:settings"))
+_ITEM = re.compile(r"\s*[-*+] ")
+# The lines between which we keep a list up to date: in MEMORY.md and reflections, and from the top of a board.
+_GENERATED_PARTS = (("<!-- clawvault:start -->", "<!-- clawvault:end -->"), (None, "%% kanban:settings"))
 # The settings that only record when and where the vault was made.
 _BOOKKEEPING = frozenset({"name", "created", "lastUpdated", "documentCount", "qmdCollection", "qmdRoot"})
 _MOST_LINES_TO_COMPARE = 20_000
@@ -41,7 +42,9 @@ class Outcome:
 
 
 def base_of(path: str, content: bytes | None) -> list[str]:
-    return [*map(fingerprint, _lines(content))] if content and _TEXT.fullmatch(path) else []
+    lines = _lines(content) if content and _TEXT.fullmatch(path) else []
+    header, text = properties.split(lines) if path.endswith(".md") else ({}, lines)
+    return [*properties.fingerprints(header), *map(fingerprint, text)]
 
 
 def reconcile(path: str, base: Base, ours: bytes | None, theirs: bytes | None, *, joining: bool = False) -> Outcome:
@@ -53,7 +56,8 @@ def reconcile(path: str, base: Base, ours: bytes | None, theirs: bytes | None, *
         kept = ours or theirs or b""
         if _is_list(path, _lines(kept)):
             # The lines that one side archived stay archived; those that the other added are kept.
-            return Outcome(_encode(unite(base, _lines(kept), []), kept))
+            header, text = properties.split(_lines(kept))
+            return Outcome(_encode(properties.join(header, unite(base, text, [])), kept))
         return Outcome(kept, is_conflict=True)
     merged = _merge(path, base, _lines(ours), _lines(theirs)) if _TEXT.fullmatch(path) else None
     if merged is not None:
@@ -66,8 +70,16 @@ def are_different_notes(path: str, ours: bytes, theirs: bytes, *, both_new: bool
     if not path.endswith(".md") or "/" not in path or path.startswith("."):
         return False
     mine, other = (_CREATED.search(content) for content in (ours, theirs))
+    if mine and other and path.startswith(("tasks/", "backlog/")):
+        return mine[1] != other[1]  # The same words may be two pieces of work.
     made_apart = mine[1] != other[1] if mine and other else both_new
     return made_apart and reconcile(path, (), ours, theirs).is_conflict
+
+
+def new_name(path: str, old_version: str, new_files: Mapping[str, str]) -> str | None:
+    """Where a side that no longer has `path` moved it: its one new file of that version. Versions are any hashes."""
+    found = [name for name, version in new_files.items() if version == old_version]
+    return found[0] if len(found) == 1 and not path.startswith((".", "ledger/")) else None
 
 
 def conflict_copy(path: str, content: bytes) -> str:
@@ -77,16 +89,29 @@ def conflict_copy(path: str, content: bytes) -> str:
 
 
 def _merge(path: str, base: Base, ours: list[str], theirs: list[str]) -> list[str] | None:
-    merged = _around_generated_part(base, ours, theirs)
-    if merged is None and _is_list(path, [*ours, *theirs]):
-        return unite(base, ours, theirs)
-    if merged is None:
-        merged = _three_way(base, ours, theirs)
-    if merged is None and path.endswith(".md"):
-        merged = _both_additions(base, ours, theirs)
-    if merged is not None and _is_sound(path, merged):
+    if path.endswith(".md"):
+        return _merge_note(path, base, ours, theirs)
+    merged = unite(base, ours, theirs) if _is_list(path, []) else _three_way(base, ours, theirs)
+    # Edits that do not touch can still break JSON together.
+    if merged is not None and (not path.endswith((".json", ".canvas")) or _json_object(merged) is not None):
         return merged
     return _merge_settings(ours, theirs) if path == MARKER_FILE else None
+
+
+def _merge_note(path: str, base: Base, ours: list[str], theirs: list[str]) -> list[str] | None:
+    (our_header, our_text), (their_header, their_text) = properties.split(ours), properties.split(theirs)
+    base_header, base_text = properties.split_base(base)
+    header = properties.merge(base_header if base else None, our_header, their_header)
+    text = _around_generated_part(base_text, our_text, their_text)
+    if text is None and _is_list(path, [*ours, *theirs]):
+        text = unite(base_text, our_text, their_text)
+    if text is None:
+        text = _three_way(base_text, our_text, their_text, joins_items=True)
+    if text is None:
+        text = _both_additions(base_text, our_text, their_text)
+    # One side's frontmatter counted as text, and would now follow the other's.
+    is_doubled = header and not (our_header and their_header) and (text or [])[:1] == [properties.FENCE]
+    return None if header is None or text is None or is_doubled else properties.join(header, text)
 
 
 def _is_list(path: str, lines: list[str]) -> bool:
@@ -101,7 +126,7 @@ def _around_generated_part(base: Base, ours: list[str], theirs: list[str]) -> li
     for start, end in _GENERATED_PARTS:
         (our_text, our_part), (their_text, their_part) = _split(ours, start, end), _split(theirs, start, end)
         if our_part and their_part:
-            base_text, base_part = _split(list(base), fingerprint(start), fingerprint(end))
+            base_text, base_part = _split(list(base), start and fingerprint(start), fingerprint(end))
             text = _three_way(base_text, our_text, their_text)
             if text and end in text:
                 last = text.index(end)
@@ -111,54 +136,47 @@ def _around_generated_part(base: Base, ours: list[str], theirs: list[str]) -> li
 
 def _both_additions(base: Base, ours: list[str], theirs: list[str]) -> list[str] | None:
     """For a note to whose end both sides added."""
-    our_end, their_end = ours[len(base) :], theirs[len(base) :]
-    text = _three_way(base, ours[: len(base)], theirs[: len(base)])
-    if not base or text is None or any([*map(fingerprint, side[: len(base)])] != list(base) for side in (ours, theirs)):
+    if not base or any([*map(fingerprint, side[: len(base)])] != list(base) for side in (ours, theirs)):
         return None
-    # One side may hold the other's addition already, from a sync that was cut short.
-    mine, other = ("\n".join(["", *end, ""]) for end in (our_end, their_end))
-    return text + (our_end if other in mine else their_end if mine in other else our_end + their_end)
+    return ours[: len(base)] + _joined(ours[len(base) :], theirs[len(base) :])
 
 
-def _split(lines: list[str], start: str, end: str) -> tuple[list[str], list[str]]:
+def _joined(ours: list[str], theirs: list[str]) -> list[str]:
+    """Two additions at one place. One may hold the other already, from a sync that was cut short."""
+    mine, other = ("\n".join(["", *lines, ""]) for lines in (ours, theirs))
+    return ours if other in mine else theirs if mine in other else ours + theirs
+
+
+def _split(lines: list[str], start: str | None, end: str) -> tuple[list[str], list[str]]:
     """The lines outside the marks, marks included, and those between them."""
     last = lines.index(end) if end in lines else 0
-    first = next((number + 1 for number in reversed(range(last)) if lines[number] == start), last)
+    first = next((number + 1 for number in reversed(range(last)) if lines[number] == start), last if start else 0)
     return lines[:first] + lines[last:], lines[first:last]
 
 
-def _three_way(base: Base, ours: list[str], theirs: list[str]) -> list[str] | None:
-    """Both sides' edits, if no two touch the same lines."""
+def _three_way(base: Base, ours: list[str], theirs: list[str], *, joins_items: bool = False) -> list[str] | None:
+    """Both sides' edits, if no two touch the same lines. With `joins_items`, both may add to a list at one place."""
     if max(len(base), len(ours), len(theirs)) > _MOST_LINES_TO_COMPARE:
         return None
-    edits = set()
+    edits: dict[tuple[int, int], list[str]] = {}
     for side in (ours, theirs):
         for kind, start, end, first, last in SequenceMatcher(None, base, [*map(fingerprint, side)]).get_opcodes():
-            if kind != "equal":
-                edits.add((start, end, tuple(map(fingerprint, side[first:last]))))
+            new = side[first:last]
+            if kind != "equal" and (other := edits.setdefault((start, end), new)) != new:
+                if not (joins_items and base and start == end and all(map(_ITEM.match, other + new))):
+                    return None
+                edits[start, end] = _joined(other, new)
+    # Of the base's lines, only those that neither side changed are looked up.
+    text_of = {fingerprint(line): line for line in ours}
     merged: list[str] = []
     done, was_insertion = -1, False
-    for start, end, new in sorted(edits):
+    for (start, end), new in sorted(edits.items()):
         # Beside another edit, there is no telling where an insertion belongs.
         if start < done or (start == done and (was_insertion or start == end)):
             return None
-        merged += [*base[max(done, 0) : start], *new]
+        merged += [*(text_of[mark] for mark in base[max(done, 0) : start]), *new]
         done, was_insertion = end, start == end
-    merged += base[max(done, 0) :]
-    if any(sum(map(is_stamp, side)) > 1 for side in (ours, theirs)):
-        return None
-    # Sorted, so that of the two `updated:` stamps the later one wins.
-    text_of = {fingerprint(line): line for line in sorted([*ours, *theirs], key=lambda line: line.replace("'", ""))}
-    return [text_of[each] for each in merged]
-
-
-def _is_sound(path: str, lines: list[str]) -> bool:
-    """Edits that do not touch can still break a file together."""
-    if path.endswith((".json", ".canvas")):
-        return _json_object(lines) is not None
-    header = lines[1 : lines.index("---", 1)] if lines[:1] == ["---"] and "---" in lines[1:] else []
-    keys = Counter(line.partition(":")[0] for line in header if re.match(r"\w[^:]*:", line))
-    return all(count == 1 for count in keys.values())
+    return merged + [text_of[mark] for mark in base[max(done, 0) :]]
 
 
 def _merge_settings(ours: list[str], theirs: list[str]) -> list[str] | None:

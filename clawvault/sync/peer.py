@@ -1,23 +1,21 @@
 """Syncing with another machine's vault. What both held after the last sync tells which side changed a file since."""
 
 import hashlib
-import json
 from collections.abc import Sequence
 from contextlib import suppress
 
 from clawvault.errors import Conflict, InvalidInput, VaultError
-from clawvault.files.shared import read_shared, receive, shared_files
+from clawvault.files.shared import read_shared, receive, shared_files, shared_place
 from clawvault.files.trash import Trash
-from clawvault.model import MARKER_FILE, STATE_FOLDER, Progress
+from clawvault.model import MARKER_FILE, Progress
 from clawvault.store import Store
-from clawvault.sync import merge, protocol
+from clawvault.sync import agreement, merge, protocol
 from clawvault.sync.client import PeerClient, Unreachable
 from clawvault.sync.namesakes import step_aside
 from clawvault.sync.results import SyncConflict, Synced
 from clawvault.text.slugs import fold
 
 DIRECTIONS = ("bidirectional", "push", "pull")
-_FORMAT = 1
 
 
 def check_options(direction: str, delete_orphans: bool) -> None:
@@ -40,20 +38,17 @@ class PeerSync:
                 f"The peer serves the vault {peer.name!r}, and this one is {ours!r}.",
                 "If they are to be one vault, give this one that name with `vault config set name`.",
             )
-        self._record = f"{STATE_FOLDER}/local/peers/{peer.replica}.json"
-        self._agreed: dict[str, list[str]] = {}
-        """By path: the hash of the version that both had, then the fingerprint of each of its lines."""
-        with suppress(InvalidInput):
-            record = self._files.read_json(self._record)
-            if isinstance(record, dict) and record.get("format") == _FORMAT:
-                self._agreed = record["files"]
+        self._agreed = agreement.load(self._files, peer.replica)
         self._joining = not self._agreed
         self._there = peer.hashes()
 
     def run(self, categories: Sequence[str], *, delete_orphans: bool, progress: Progress | None) -> Synced:
         folders = tuple(f"{category.strip('/')}/" for category in categories) or ("",)
+        before = dict(self._agreed)
         if self._pulls:
             self._make_room([path for path in self._there if path.startswith(folders)])
+        if self._pulls and self._pushes and not (categories or self._report.dry_run):
+            self._follow_moves()
         here = {path for path, _ in shared_files(self._store.root)}
         wanted = [path for path in {*here, *self._there, *self._agreed} if path.startswith(folders)]
         # Deletions first: a name may have changed only its letter case.
@@ -70,7 +65,10 @@ class PeerSync:
                     progress(done, len(wanted))
         finally:
             if not self._report.dry_run:
-                self._files.write(self._record, json.dumps({"format": _FORMAT, "files": self._agreed}))
+                agreement.save(self._files, self._peer.replica, self._agreed)
+        # So that the next sync may start from either machine.
+        if self._agreed != before and not self._report.dry_run:
+            self._peer.leave_agreement(protocol.replica_id(self._files), agreement.encode(self._agreed))
         return self._report
 
     def _make_room(self, paths: list[str]) -> None:
@@ -83,6 +81,30 @@ class PeerSync:
                 if merge.are_different_notes(path, ours, self._peer.get(path), both_new=not self._joining):
                     free = step_aside(self._store, path, self._there, dry_run=self._report.dry_run)
                     self._report.renamed[path] = free
+
+    def _follow_moves(self) -> None:
+        """Where one side moved a file and the other edited it, put the edit under the new name."""
+        here = {path for path, _ in shared_files(self._store.root)}
+        new_there = {path: self._there[path] for path in self._there.keys() - here - self._agreed.keys()}
+        new_here: dict[str, str] | None = None
+        for path in sorted(self._agreed.keys() & (here ^ self._there.keys())):
+            version = self._agreed[path][0]
+            # Whatever fails here is left to the file's own turn, which keeps both versions.
+            with suppress(InvalidInput, Conflict):
+                if path in here:
+                    is_edited = _hash(read_shared(self._files, path)) != version
+                    if is_edited and (target := merge.new_name(path, version, new_there)):
+                        shared_place(self._files, target)
+                        self._files.move(path, target)
+                        self._agreed[target] = self._agreed[path]
+                elif self._there[path] != version:
+                    if new_here is None:
+                        names = here - self._there.keys() - self._agreed.keys()
+                        new_here = {name: _hash(read_shared(self._files, name)) or "" for name in names}
+                    target = merge.new_name(path, version, new_here)
+                    if target and _hash(ours := read_shared(self._files, target)) == version:
+                        self._put_here(target, theirs := self._get(path), over=ours)
+                        self._agree(path, theirs)
 
     def _sync_file(self, path: str, delete_orphans: bool) -> None:
         if self._report.dry_run and path in self._report.renamed:

@@ -1,5 +1,6 @@
 """What the WebDAV server and a peer agree on: the password, the vault's folder, and how each knows the other."""
 
+import hashlib
 import os
 import re
 import secrets
@@ -18,6 +19,8 @@ from clawvault.store import Store
 USER = "vault"
 CHALLENGE = 'Basic realm="ClawVault", charset="UTF-8"'
 REPLICA_HEADER = "ClawVault-Replica"
+# Outside the vault's folder, whose name never starts with a dot.
+AGREEMENTS = "/.peers/"
 PASSWORD_VARIABLE = "CLAWVAULT_PASSWORD"
 SHORTEST_PASSWORD = 12
 
@@ -63,7 +66,9 @@ def replica_id(files: Files) -> str:
     path = f"{STATE_FOLDER}/local/replica-id"
     with files.lock():
         files.edit(path, lambda text: text if is_replica_id(text) else secrets.token_hex(16), create=True)
-        return files.read(path) or ""
+        # A copy of the folder, or a restored backup, has the same text but not the same time of change.
+        sealed = f"{files.read(path)} {files.place(path).stat().st_ctime_ns}"
+    return hashlib.sha256(sealed.encode()).hexdigest()[:32]
 
 
 def is_replica_id(text: str) -> bool:

@@ -38,6 +38,10 @@ class Change:
     def is_deletion(self) -> bool:
         return self.mode == _ABSENT
 
+    @property
+    def is_new(self) -> bool:
+        return self.old_mode == _ABSENT
+
 
 def changes(repository: Repository, old: str | None, new: str) -> dict[str, Change]:
     fields = repository.fields("diff-tree", "-r", "-z", "--no-renames", old or repository.run("mktree"), new)
@@ -74,6 +78,7 @@ class Pull:
         self._check_foreign(foreign, ours, head, with_foreign)
         for change in sorted(files, key=lambda each: not each.is_deletion):
             self._update_file(change, joining=base is None)
+        self._follow_moves(ours, incoming)
         if foreign:
             repository.run("read-tree", "-m", "-u", head, with_foreign)
         self._record(private, env=None)
@@ -85,7 +90,7 @@ class Pull:
             repository.move_head(repository.new_commit(tree, [head, theirs], "Merge from another machine"), head)
 
     def _make_room(self, incoming: Mapping[str, Change], *, related: bool) -> None:
-        new = {self._path(each): each for each in incoming.values() if each.old_mode == _ABSENT}
+        new = {self._path(each): each for each in incoming.values() if each.is_new}
         moved = False
         for path, change in new.items():
             if self._is_vault_file(change) and (self._store.root / path).is_file():
@@ -95,6 +100,22 @@ class Pull:
                     moved = True
         if moved:
             commit_files(self._repository, "Make room for another machine's notes")
+
+    def _follow_moves(self, ours: Mapping[str, Change], theirs: Mapping[str, Change]) -> None:
+        """A file that one side moved and the other edited is here twice by now. The edit goes to the new name."""
+        files, report = self._store.files, self._report
+        for conflict in [each for each in report.conflicts if each.copy is None]:
+            if (change := theirs.get(self._repository.prefix + conflict.path)) is None:
+                continue
+            side = theirs if change.is_deletion else ours
+            new = {self._path(each): each.id for each in side.values() if each.is_new and self._is_vault_file(each)}
+            if target := merge.new_name(conflict.path, change.old_id, new):
+                edited = read_shared(files, conflict.path)
+                if edited and _is_unchanged(read_shared(files, target), self._repository.blob(change.old_id)):
+                    self._write(target, edited)
+                    files.delete(conflict.path)
+                    report.conflicts.remove(conflict)
+                    report.merged.append(target)
 
     def _check_files(self, files: list[Change]) -> None:
         self._repository.refuse_filtered(each.path for each in files)
@@ -128,7 +149,7 @@ class Pull:
 
     def _update_file(self, change: Change, *, joining: bool) -> None:
         files, report, path = self._store.files, self._report, self._path(change)
-        base = None if change.old_mode == _ABSENT else self._repository.blob(change.old_id)
+        base = None if change.is_new else self._repository.blob(change.old_id)
         theirs = None if change.is_deletion else self._repository.blob(change.id)
         # From the disk, since an editor may have saved after the commit.
         ours = read_shared(files, path)

@@ -7,17 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 _HEADING = re.compile(r"#+ ")
-_STAMP = re.compile(r"(?:updated|clawvault-last-sync): *['\"]?\d{4}-\d\d-\d\d[\dT:.Z+-]*['\"]?")
-
-
-def is_stamp(line: str) -> bool:
-    return _STAMP.fullmatch(line) is not None
 
 
 def fingerprint(line: str) -> str:
-    # Every edit of a task or a board sets its stamp, so that line alone would make any two edits clash.
-    text = "\0stamp" if is_stamp(line) else line
-    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:16]
+    return hashlib.sha256(line.encode(errors="surrogatepass")).hexdigest()[:16]
 
 
 @dataclass

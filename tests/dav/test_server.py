@@ -158,3 +158,30 @@ def test_the_command_refuses_a_short_password_and_names_the_extra(cli, monkeypat
     assert "shorter than 12" in cli("serve", code=1).err
     monkeypatch.setitem(sys.modules, "wsgidav", None)
     assert "clawvault[webdav]" in cli("serve", code=1).err
+
+
+def test_guessing_is_slowed_without_shutting_out_the_owner(address, password, monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr("clawvault.dav.password.monotonic", lambda: now[0])
+    with httpx2.Client(trust_env=False) as http:
+
+        def status(client, typed):
+            return http.options(address, auth=("x", typed), headers={"X-Forwarded-For": client}).status_code
+
+        assert {status("phone", "the old password") for _ in range(20)} == {401}
+        assert status("phone", password) == 200
+        assert [status("guesser", f"guess {n}") for n in range(11)] == [401] * 10 + [429]
+        assert (status("guesser", password), status("laptop", password)) == (429, 200)
+        assert [status(f"one of many {n}", "guess") for n in range(90)] == [401] * 89 + [429]
+        assert (status("tablet", password), status("phone", password)) == (429, 200)
+        now[0] += 60
+        assert status("guesser", password) == status("tablet", password) == 200
+
+
+def test_a_peers_record_needs_the_password_and_the_right_form(vault, dav, address):
+    url, record = f"{address}/.peers/{'a' * 32}", {"format": 1, "files": {"a.md": ["hash"]}}
+    assert dav.put(url, json=record, auth=("x", "wrong")).status_code == 401
+    assert dav.put(url, json=[record]).status_code == dav.put(f"{url}.md", json=record).status_code == 400
+    assert not (vault.root / ".clawvault/local/peers").exists()
+    assert dav.put(url, json=record).status_code == 204
+    assert dav.get(url).status_code == 404

@@ -56,6 +56,35 @@ def test_edits_of_different_properties_merge_with_the_later_stamp():
     assert merged("tasks/a.md", base, ours, task("blocked", "low", 11)) is None
 
 
+@pytest.mark.parametrize(
+    ("base", "ours", "theirs", "both"),
+    [
+        ("a: 1", "a: 1\nowner: x", "a: 1\ndue: y", "a: 1\nowner: x\ndue: y"),
+        ("a: 1\nb: 2", "a: 3\nb: 2", "a: 1", "a: 3"),
+        ("t:\n  - a\n  - b", "t:\n  - b\n  - c", "t:\n  - a\n  - b\n  - d\nx: 1", "t:\n  - b\n  - c\n  - d\nx: 1"),
+        ("a: 1", "a: 1\ncompleted: 2027-01-06", "a: 1\ncompleted: '2027-01-05'", "a: 1\ncompleted: '2027-01-05'"),
+        ("a: 1", "a: 2", "# mine\na: 1", "# mine\na: 2"),
+        ("a: 1\nb: 2", "a: 1", "a: 1\nb: 3", None),
+        ("a: 1", "a: 1\nOwner: x", "a: 1\nowner: y", None),
+        ("a: 1", "a: 1\nt:\n- x", "a: 1\nt:\n  - y", None),
+        ("a: 1", "a: 1\nb: 2", "a: 1\nnot yaml", None),
+    ],
+)
+def test_properties_merge_one_by_one(base, ours, theirs, both):
+    base, ours, theirs, both = (each and f"---\n{each}\n---\nText\n" for each in (base, ours, theirs, both))
+    assert merged("n.md", base, ours, theirs) == both
+
+
+def test_both_may_add_to_a_list_at_one_place_but_not_to_prose():
+    def note(*added):
+        return "\n".join(["## Log", "- met", *added, "", "## End", ""])
+
+    assert merged("n.md", note(), note("- a"), note("- b")) == note("- a", "- b")
+    assert merged("n.md", note(), note("- a", "- b"), note("- b")) == note("- a", "- b")
+    assert merged("n.md", note(), note("Yes."), note("No.")) is None
+    assert merged("n.md", None, "- a\n", "- b\n") is None
+
+
 def test_a_merge_that_would_break_the_file_is_a_conflict():
     base = "---\na: 1\nb: 2\n---\n"
     assert merged("n.md", base, base.replace("a:", "owner: x\na:"), base.replace("2\n", "2\nowner: y\n")) is None
@@ -85,7 +114,9 @@ def test_case_30_a_conflict_copy_is_known_as_one(path):
     assert conflict_original(merge.conflict_copy(path, b"x")) == path
 
 
-LINES = st.lists(st.sampled_from(["", "- a", "- b", "- c", "  note", "## H", "## I", "prose", START, END]), max_size=9)
+TEXT = st.lists(st.sampled_from(["", "- a", "- b", "- c", "  note", "## H", "## I", "prose", START, END]), max_size=9)
+HEADER = st.lists(st.sampled_from(["a: 1", "a: 2", "b: 1", "tags:", "  - x", "  - y", ""]), max_size=4, unique=True)
+LINES = TEXT | st.builds(lambda header, text: ["---", *header, "---", *text], HEADER, TEXT)
 PATHS = st.sampled_from([DAY, "MEMORY.md", "facts/2027-01-05.md", "log.jsonl", ".clawvault.json", "a.canvas"])
 
 
@@ -93,7 +124,7 @@ PATHS = st.sampled_from([DAY, "MEMORY.md", "facts/2027-01-05.md", "log.jsonl", "
 def test_no_new_line_is_lost_and_none_is_made_up(path, base, ours, theirs):
     text = merged(path, *("".join(f"{line}\n" for line in side) for side in (base, ours, theirs)))
     if text is not None:
-        assert {*ours, *theirs} - {*base, ""} <= set(text.split("\n")) <= {*ours, *theirs, ""}
+        assert {*ours, *theirs} - {*base, "", "---"} <= set(text.split("\n")) <= {*ours, *theirs, ""}
 
 
 @given(st.lists(st.integers(0, 9), unique=True), st.lists(st.integers(0, 9), unique=True))

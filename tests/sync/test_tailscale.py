@@ -157,6 +157,15 @@ def test_a_fresh_vault_on_the_peer_is_not_taken_for_deletions(vault, sync, tmp_p
     assert report.deleted_here == [] and "facts/flour.md" in report.sent
 
 
+def test_a_restored_backup_on_the_peer_is_not_taken_for_deletions(vault, desk, sync, put, tmp_path, port_of):
+    shutil.copytree(desk.root, tmp_path / "backup")
+    put(vault.root, "facts/new.md", "New")
+    sync()
+    with Vault(tmp_path / "backup") as restored:
+        report = vault.sync.peer("desk", port=port_of(restored))
+    assert (report.deleted_here, report.sent) == ([], ["facts/new.md"])
+
+
 def test_categories_and_orphans(vault, desk, sync, put):
     for path in ("facts/new.md", "inbox/new.md"):
         put(vault.root, path, "New")
