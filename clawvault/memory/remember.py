@@ -68,13 +68,13 @@ def remember(
         body = frontmatter.parse(text).body
         namesakes = _namesakes(store, folder, title)
         subject = _subject(namesakes, title, retired, old) if kind in ("relationship", "project") else None
-        if subject and not body.strip():
-            body = subject.content  # A name alone says nothing new.
-        elif subject and body_hash(body) != body_hash(subject.content):
+        if subject and (not body.strip() or body_hash(body) == body_hash(subject.content)):
+            title, body = subject.title, subject.content  # It says nothing new.
+        elif subject:
             # More about someone who is known goes in their own folder: a second note would make two of them.
-            title = f"{subject.title}: {opening_words(body)}"
+            title = f"{title}: {opening_words(body)}"
             path = f"{subject.id}/{slugify(title)}.md"
-            text = new_note(store, title, content, {"related": link_to(subject.path), **given})
+            text = new_note(store, title, content, given)
             namesakes = _namesakes(store, folder, title)
         similar = _close_notes(store, title, body, namesakes)
 
@@ -123,11 +123,9 @@ def _namesakes(store: Store, folder: str, title: str) -> list[Note]:
 
 def _subject(namesakes: list[Note], title: str, retired: Mapping[str, str | None], old: Note | None) -> Note | None:
     """The one person or project that has this name already, unless it is the very note being replaced."""
-    current = [
-        note
-        for note in namesakes
-        if title_key(note.title) == title_key(title) and note.path.count("/") == 1 and note.path not in retired
-    ]
+    # A note without a title of its own goes by its file name, which has been matched already.
+    named = (note for note in namesakes if note.title == note.slug or title_key(note.title) == title_key(title))
+    current = [note for note in named if note.path.count("/") == 1 and note.path not in retired]
     return current[0] if len(current) == 1 and current[0] != old and not current[0].problem else None
 
 

@@ -51,6 +51,12 @@ def test_more_about_a_known_person_does_not_make_two_of_them(vault):
     assert vault.remember("relationship", "Greta Olsen", "Retired.", supersedes=first.id).note.id == f"{first.id}-2"
 
 
+def test_a_person_whose_note_has_no_title_is_known_by_its_file_name(vault, write):
+    write("people/bo-ek.md", "A friend.\n")
+    assert vault.remember("relationship", "Bo Ek").note.id == "people/bo-ek"
+    assert vault.remember("relationship", "Bo Ek", "Sails.").note.id == "people/bo-ek/bo-ek-sails"
+
+
 def test_more_about_a_project_is_its_activity(vault):
     vault.projects.add("Roof")
     more = vault.remember("project", "Roof", "The slates came.").note
