@@ -45,8 +45,13 @@ class Moved:
     """Where the person's or project's own folder now is, if it has one."""
 
 
-def move(store: Store, source: str, target: str, *, with_folder: bool = False, dry_run: bool = False) -> Moved:
-    """Afterwards every link opens what it opened before, even one that the new name would have drawn away."""
+def move(
+    store: Store, source: str, target: str, *, with_folder: bool = False, dry_run: bool = False, log_rename: bool = True
+) -> Moved:
+    """Afterwards every link opens what it opened before, even one that the new name would have drawn away.
+
+    A task's transitions follow it on every machine. Without `log_rename` they stay with the old slug.
+    """
     files, old_folder, new_folder = store.files, note_id(source), note_id(target)
     with files.lock(), store.snapshot() as index:
         present, renames = [path for path, _ in Scanner(store.root).files()], {source: target}
@@ -69,7 +74,7 @@ def move(store: Store, source: str, target: str, *, with_folder: bool = False, d
                 _undo(files, repaired)
                 raise
             _follow_in_trash(files, renames)
-            if is_task and slug_of(source) != slug_of(target):
+            if log_rename and is_task and slug_of(source) != slug_of(target):
                 transitions.record_rename(store, slug_of(source), slug_of(target))
     return Moved(
         source,
