@@ -3,6 +3,7 @@
 import socket
 import threading
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 
 import uvicorn
 from starlette.applications import Starlette
@@ -13,6 +14,7 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from clawvault.errors import InvalidInput, NotFound, Unavailable, VaultError
+from clawvault.model import STATE_FOLDER
 from clawvault.vault import Vault
 from clawvault.web import page, views
 
@@ -74,7 +76,7 @@ def serve(vault: Vault, listener: socket.socket, changes: Iterable[None]) -> Non
     app = Starlette(
         routes=[
             Route("/", lambda _: HTMLResponse(html, headers=_HEADERS)),
-            Route("/api/version", lambda _: JSONResponse(version, headers=_HEADERS)),
+            Route("/api/version", lambda _: JSONResponse(f"{version} {_last_checkpoint(vault)}", headers=_HEADERS)),
             Route("/api/note", api(lambda request: views.note(vault, request.query_params.get("path", "")))),
             Route("/api/context", api(context)),
             Route("/api/{name}", api(view)),
@@ -84,3 +86,10 @@ def serve(vault: Vault, listener: socket.socket, changes: Iterable[None]) -> Non
     )
     threading.Thread(target=count_changes, daemon=True).start()
     uvicorn.Server(uvicorn.Config(app, log_level="error", lifespan="off")).run(sockets=[listener])
+
+
+def _last_checkpoint(vault: Vault) -> int:
+    """Checkpoints are on the timeline, but in a hidden folder that is not watched."""
+    with suppress(OSError):
+        return (vault.root / STATE_FOLDER / "checkpoints").stat().st_mtime_ns
+    return 0

@@ -28,3 +28,17 @@ def test_links_open_notes_and_the_web():
 )
 def test_a_notes_html_stays_text(markdown):
     assert not any(part in html(markdown) for part in ("<script", "<img", "href="))
+
+
+@pytest.mark.parametrize(
+    ("markdown", "shown"),
+    [
+        ("- [ ] bake ^a1\n- [x] mix", "<li>☐ bake</li>\n<li>☑ mix</li>"),
+        ("> [!warning]- Hot", "<p><strong>Warning</strong> Hot</p>"),
+        ("```\nx = a ^b\n- [ ] y\n```", "x = a ^b\n- [ ] y"),
+        ("Rye[^1]\n\n[^1]: Wholemeal", "<p>[^1]: Wholemeal</p>"),
+        ("[mill][m]\n\n[m]: https://example.com/", 'href="https://example.com/"'),
+    ],
+)
+def test_obsidians_marks(markdown, shown):
+    assert shown in html(markdown)
