@@ -16,6 +16,12 @@ def test_code_comments_and_addresses_hold_no_links_or_tags():
     assert markup.tags == ["yes", "nested/tag"]
 
 
+def test_a_footnote_is_no_link_but_may_hold_one():
+    body = "Said twice[^1][^2].\n\n[^1]: Ibid\n[^2]: [[Plan]] #source\n"
+    markup = read_markup(body)
+    assert ([link.target for link in markup.links], markup.tags) == (["Plan"], ["source"])
+
+
 @pytest.mark.parametrize(
     ("link", "source", "files", "opened"),
     [
