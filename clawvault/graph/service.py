@@ -129,9 +129,10 @@ class Graph:
         return GRAPH_FILE
 
     def entities(self) -> list[Note]:
-        """The notes of people, of projects, and of the other things that relations join."""
+        """The current notes of people, of projects, and of the other things that relations join."""
         notes = self._store.fresh().notes
-        return [note for kind in ENTITY_TYPES for note in notes.select(type=kind) if entities.is_entity(note)]
+        found, retired = (note for kind in ENTITY_TYPES for note in notes.select(type=kind)), notes.retired()
+        return [note for note in found if entities.is_entity(note) and note.path not in retired]
 
     def entity(self, name: str) -> Entity:
         """What is known of a person or project, named by id, title, alias or an unambiguous part of one."""
