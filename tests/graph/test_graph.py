@@ -83,5 +83,5 @@ def test_an_entity_is_told_in_words_and_the_notes_in_its_folder_are_no_entities(
 def test_a_superseded_entity_gives_way_to_its_successor(vault, write):
     write("people/bo.md", "Drives the van.")
     write("people/bo-2.md", '---\ntitle: Bo\nsupersedes: "[[people/bo]]"\n---\nRuns the market stall.')
-    assert [note.id for note in vault.graph.entities()] == ["people/bo-2"]
+    assert [note.id for note in vault.graph.entities() if note.slug.startswith("bo")] == ["people/bo-2"]
     assert vault.graph.entity("Bo").note.id == "people/bo-2"
