@@ -53,11 +53,11 @@ def _load_changes(writer: GraphWriter, projection: Projection, progress: Progres
     edges = []
     for done, node in enumerate(projection.nodes(changed), start=1):
         writer.put(node.key, node.label, node.properties, wanted[node.key])
-        edges += [(node.key, kind, target) for kind, target in node.edges]
+        edges += [(node.key, kind, target, weight) for (kind, target), weight in node.edges.items()]
         if progress and (done % _NOTES_BETWEEN_REPORTS == 0 or done == len(changed)):
             progress(done, len(changed))
     # Groups are written again even if they are there, since their workspace may have changed.
-    for key in dict.fromkeys(target for _, _, target in edges if is_group(target)):
+    for key in dict.fromkeys(target for _, _, target, _ in edges if is_group(target)):
         group = projection.group(key)
         writer.put(key, group.label, group.properties, None)
     writer.connect(edges)

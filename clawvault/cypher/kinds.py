@@ -34,6 +34,9 @@ _KNOWN = {kind.label.lower(): kind for kind in (*WORKSPACE_KINDS, SKILL)}
 # An OCMemory has a `type` of its own, and a note's `type` is taken.
 MEMORY_TYPE_KEY = "memory_type"
 
+# A relation is kept behind this where a property of its own name means something else.
+RELATION_PREFIX = "rel_"
+
 SKILL_RELATIONS = {
     "related": "RELATED_TO",
     "dependencies": "DEPENDS_ON",
@@ -51,7 +54,8 @@ def kind_of(note_type: str) -> Kind:
 
 def edge_type(relation: str | None) -> str:
     """The type of a link in the property `relation`, or in the body."""
-    return SKILL_RELATIONS.get(relation or "") or "_".join(_words(relation or "")).upper() or "LINKS_TO"
+    name = (relation or "").removeprefix(RELATION_PREFIX)
+    return SKILL_RELATIONS.get(name) or "_".join(_words(name)).upper() or "LINKS_TO"
 
 
 def _words(text: str) -> list[str]:

@@ -4,12 +4,13 @@ import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from clawvault import settings
 from clawvault.cypher import kinds
+from clawvault.cypher.weights import DEFAULT_WEIGHT, stated_weights
 from clawvault.index.graph_file import link_states
 from clawvault.index.live import Index
 from clawvault.model import Note
@@ -28,8 +29,8 @@ class Node:
     """A note's path, or `/tag/NAME` or `/cluster/NAME` for a group of notes."""
     label: str
     properties: dict[str, Any]
-    edges: tuple[tuple[str, str], ...] = ()
-    """The type and the target's key of each edge out of it."""
+    edges: dict[tuple[str, str], float] = field(default_factory=dict)
+    """The weight of each edge out of it, by its type and its target's key."""
 
 
 def digest(value: object) -> str:
@@ -84,20 +85,20 @@ class Projection:
         _, group, name = key.split("/", 2)
         return Node(key, _LABEL_OF_GROUP[group], {"name": name, "workspace": self._workspace})
 
-    def _edges(self, note: Note) -> tuple[tuple[str, str], ...]:
-        is_skill = note.path in self.skill_edges
-        edges = [
-            (kinds.edge_type(link.relation), link.target)
+    def _edges(self, note: Note) -> dict[tuple[str, str], float]:
+        is_skill, weights = note.path in self.skill_edges, stated_weights(note.frontmatter)
+        links = {
+            (kinds.edge_type(link.relation), link.target): weights.get((link.relation, link.written), DEFAULT_WEIGHT)
             for link in self._index.links.out_of(note.path)
             if link.target in self.fingerprints
             and not (is_skill and link.is_bare and link.relation in kinds.SKILL_RELATIONS)
-        ]
-        edges += [("TAGGED", f"/tag/{_storable(tag)}") for tag in note.tags]
+        }
+        edges = [("TAGGED", f"/tag/{_storable(tag)}") for tag in note.tags]
         if is_skill:
             edges += self.skill_edges[note.path]
             if cluster := values.text_of(note.frontmatter, "cluster"):
                 edges.append(("IN_CLUSTER", f"/cluster/{_storable(cluster)}"))
-        return tuple(dict.fromkeys(edges))
+        return links | {edge: DEFAULT_WEIGHT for edge in edges if edge not in links}
 
 
 def skill_name(note: Note) -> str:

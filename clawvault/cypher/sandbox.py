@@ -9,6 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from clawvault.cypher.respell.query import respell
+from clawvault.cypher.respell.scope import HIDDEN
 from clawvault.cypher.rows import Rows
 from clawvault.cypher.statement import Statement
 from clawvault.errors import InvalidInput, LimitExceeded, VaultError
@@ -50,20 +52,23 @@ class Sandbox:
             self._end_child()
 
     def run(self, file: Path, stamp: str, statement: Statement, parameters: str, seconds: float) -> Rows:
+        request = [str(file), stamp, respell(statement.text), parameters]
         try:
-            succeeded, answer = self._exchange(seconds, [str(file), stamp, statement.embedded_text, parameters])
+            succeeded, answer = self._exchange(seconds, request)
         except BaseException:
             self.close()  # Or the next query would be given this one's answer.
             raise
         if not succeeded:
             raise _explain(answer)
+        has_objects = '"properties"' in answer or '"_iso8601"' in answer  # Most are read faster without the hook.
         try:
-            # Most answers hold no node or edge, and are read faster without the hook.
-            rows = json.loads(answer, strict=False, object_hook=_without_ids if '"properties"' in answer else None)
+            rows = json.loads(answer, strict=False, object_hook=_without_ids if has_objects else None)
         except ValueError:
             rows = None
         if not isinstance(rows, list):
             raise InvalidInput("The engine gave no rows that could be read.", "Return simpler values.")
+        if not statement.columns:
+            rows = [{name: value for name, value in row.items() if not name.startswith(HIDDEN)} for row in rows]
         given = tuple(rows[0]) if rows else statement.columns
         if given == statement.columns or len(given) != len(statement.columns):
             return Rows(given, rows)
@@ -112,7 +117,7 @@ def _explain(answer: str) -> VaultError:
     return InvalidInput(f"The query failed: {message.rstrip('.')}.", "See `vault query --help` for examples.")
 
 
-def _without_ids(value: dict[str, Any]) -> dict[str, Any]:
+def _without_ids(value: dict[str, Any]) -> Any:
     """An engine's own ids mean nothing to the user, and differ from one load to the next."""
     if value.keys() == {"id", "labels", "properties"}:
         return {"labels": value["labels"], "properties": value["properties"]}
@@ -120,4 +125,4 @@ def _without_ids(value: dict[str, Any]) -> dict[str, Any]:
         return {"type": value["type"], "properties": value["properties"]}
     if value.keys() == {"nodes", "rels"}:
         return {"nodes": value["nodes"], "relationships": value["rels"]}
-    return value
+    return value.get("_iso8601", value)  # A duration.

@@ -21,6 +21,8 @@ _SCHEMA = """
 CREATE TABLE IF NOT EXISTS vault_state (stamp TEXT NOT NULL);
 -- A node that stands for no note, such as a tag, has no fingerprint.
 CREATE TABLE IF NOT EXISTS vault_nodes (key TEXT PRIMARY KEY, node INTEGER NOT NULL, fingerprint TEXT) WITHOUT ROWID;
+CREATE TRIGGER IF NOT EXISTS vault_weights AFTER DELETE ON edges
+    BEGIN DELETE FROM edge_props_real WHERE edge_id = old.id; END;
 """
 _TABLE_OF_TYPE = {str: "text", int: "int", float: "real", bool: "bool", list: "json"}
 
@@ -92,9 +94,6 @@ class GraphWriter:
         self._property_keys: dict[str, int] = dict(self._rows("SELECT key, id FROM property_keys"))
         self._nodes: dict[str, int] = dict(self._rows("SELECT key, node FROM vault_nodes"))
 
-    def __contains__(self, key: str) -> bool:
-        return key in self._nodes
-
     def fingerprints(self) -> dict[str, str]:
         return dict(self._rows("SELECT key, fingerprint FROM vault_nodes WHERE fingerprint IS NOT NULL"))
 
@@ -111,11 +110,13 @@ class GraphWriter:
             table = f"node_props_{_TABLE_OF_TYPE[type(value)]}"
             self._sql.execute(f"INSERT INTO {table} VALUES (?, ?, ?)", (node, self._property_key(name), stored))
 
-    def connect(self, edges: Iterable[tuple[str, str, str]]) -> None:
-        """Add edges, each given as the source's key, the type and the target's key."""
+    def connect(self, edges: Iterable[tuple[str, str, str, float]]) -> None:
+        """Add edges, each given as the source's key, the type, the target's key and the weight."""
+        nodes, key = self._nodes, self._property_key("weight")
         self._sql.executemany(
-            "INSERT INTO edges (source_id, type, target_id) VALUES (?, ?, ?)",
-            [(self._nodes[source], kind, self._nodes[target]) for source, kind, target in edges if target in self],
+            "INSERT INTO edges (source_id, type, target_id) VALUES (?, ?, ?);"
+            " INSERT INTO edge_props_real VALUES (last_insert_rowid(), ?, ?)",
+            [(nodes[start], kind, nodes[end], key, weight) for start, kind, end, weight in edges if end in nodes],
         )
 
     def remove(self, key: str) -> None:

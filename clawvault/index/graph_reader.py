@@ -9,12 +9,18 @@ import json
 import os
 import re
 import signal
+import struct
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from typing import Any
 
 import apsw
 
+DISTINCT_MARK = "_cv_distinct"
+SPLIT_MARK = "_cv_split"
 _STEPS_BETWEEN_CHECKS = 50_000
 _SECONDS_BEFORE_CHECKS = 0.1
 
@@ -44,6 +50,15 @@ class _Reader:
         connection.limit(apsw.SQLITE_LIMIT_ATTACHED, 0)
         connection.execute("PRAGMA temp_store = MEMORY; PRAGMA cache_size = -65536")
         connection.create_scalar_function("regexp", _matches_whole, 2, deterministic=True)
+        replacements: dict[str, Callable[..., Any]] = {
+            "lower": partial(_in_case, str.lower),
+            "upper": partial(_in_case, str.upper),
+            "ltrim": _trimmed_or_marked,
+            "_gql_order_rank": _sort_rank,
+            "_gql_order_key": _sort_key,
+        }
+        for name, function in replacements.items():
+            connection.create_scalar_function(name, function, 1, deterministic=True)
         connection.set_progress_handler(self._check, _STEPS_BETWEEN_CHECKS)
         return connection
 
@@ -63,6 +78,53 @@ def _matches_whole(*values: object) -> bool | None:
     if not (isinstance(pattern, str) and isinstance(text, str)):
         return None
     return re.fullmatch(pattern, text) is not None
+
+
+def _in_case(change: Callable[[str], str], value: object) -> str | None:
+    """SQLite's own functions know only ASCII."""
+    return None if value is None else change(str(value))
+
+
+def _sort_rank(value: object) -> int:
+    return 0 if isinstance(value, str) else 2 if value is None else 1
+
+
+def _sort_key(value: object) -> object:
+    """Text sorts as text. The engine's own key puts every timestamp before every date. A list arrives as JSON."""
+    if isinstance(value, str) and value.startswith("["):
+        with suppress(ValueError, struct.error):
+            return "[" + "\x01".join(map(_sortable, json.loads(value, strict=False)))
+    return value
+
+
+def _sortable(item: object) -> str:
+    if not isinstance(item, int | float):
+        return str(item)
+    [bits] = struct.unpack(">Q", struct.pack(">d", item))
+    return f"{bits ^ (2**64 - 1 if item < 0 else 2**63):016x}"
+
+
+def _trimmed_or_marked(value: object) -> str | None:
+    """The engine takes no new functions, so `ltrim` also serves for lists that start with a mark, which it keeps.
+
+    Its own `collect` ignores DISTINCT, and its `split` drops empty pieces.
+    """
+    if value is None:
+        return None
+    text = str(value)
+    if text.startswith(f'["{DISTINCT_MARK}"'):
+        items = dict.fromkeys(map(_as_json, json.loads(text, strict=False)))
+        return f"[{','.join(items)}]"
+    if text.startswith(f'["{SPLIT_MARK}"'):
+        match json.loads(text, strict=False):
+            case [mark, str(whole), str(separator)]:
+                return _as_json([mark, *(whole.split(separator) if separator else whole)])
+        return None
+    return text.lstrip()
+
+
+def _as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def _end_process_in(seconds: float) -> None:

@@ -1,12 +1,10 @@
-"""Typed, weighted relations, as links in a property: `works_at: ["[[entities/acme|Acme (weight 0.8)]]"]`.
-
-The weight rides in the link's label, so Obsidian shows it and it survives a rename.
-"""
+"""Typed, weighted relations, as links in a property: `works_at: ["[[entities/acme|Acme (weight 0.8)]]"]`."""
 
 import math
-import re
 from typing import Any
 
+from clawvault.cypher.kinds import RELATION_PREFIX
+from clawvault.cypher.weights import DEFAULT_WEIGHT, stated_weights, weighted_link
 from clawvault.errors import InvalidInput
 from clawvault.index.live import Index
 from clawvault.knowledge.model import Relation
@@ -14,9 +12,8 @@ from clawvault.model import Note, note_id
 from clawvault.store import Store
 from clawvault.text import frontmatter, splice, values
 from clawvault.text.documents import RELATION_KEYS
-from clawvault.text.slugs import link_to, one_line
+from clawvault.text.slugs import one_line
 
-_WEIGHT = re.compile(r"\(weight (-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)\)\]\]$")
 # Properties that mean something else. A relation of one of these names is stored behind the prefix.
 _RESERVED = frozenset(
     {"agent_id", "aliases", "confidence", "created", "date", "description", "due", "entities", "entity_type"}
@@ -24,7 +21,6 @@ _RESERVED = frozenset(
     | {"superseded_by", "supersedes", "tags", "title", "type", "updated"}
     | {"alias", "checksum", "cssclass", "cssclasses", "kanban_plugin", "permalink", "publish", "tag"}
 )
-_PREFIX = "rel_"
 _LONGEST_NAME = 100
 
 
@@ -34,13 +30,12 @@ def property_for(relation: str, weight: float) -> str:
         raise InvalidInput(f"{name[:40]!r} cannot name a relation.", "Give a word or two, such as works_at.")
     if not (isinstance(weight, int | float) and math.isfinite(weight)):
         raise InvalidInput(f"A relation cannot weigh {weight!r}.", "Give a number, such as 0.8.")
-    return _PREFIX + name if values.label(name) in _RESERVED or name.startswith(_PREFIX) else name
+    return RELATION_PREFIX + name if values.label(name) in _RESERVED or name.startswith(RELATION_PREFIX) else name
 
 
 def add(store: Store, source: Note, key: str, target: Note, weight: float) -> Relation:
     """Adding it again changes only its weight."""
-    is_plain = weight == 1 and not _WEIGHT.search(link_to(target.path, target.title))
-    link = link_to(target.path, target.title if is_plain else f"{target.title} (weight {float(weight)})")
+    link = weighted_link(target, weight)
 
     def opens_target(item: str) -> bool:
         written = values.unlink(item)
@@ -51,12 +46,12 @@ def add(store: Store, source: Note, key: str, target: Note, weight: float) -> Re
         name = _spelling(properties, values.label(key))
         name = name if name in properties else key
         while not _holds_only_links(properties, name):  # Such as `role: Head baker`, which stays as it is.
-            name = _PREFIX + name
+            name = RELATION_PREFIX + name
         updated = [link if opens_target(item) else item for item in values.list_of(properties, name)]
         return splice.set_properties(text, {name: list(dict.fromkeys([*updated, link]))})
 
     store.files.edit(source.path, with_link)
-    return Relation(source.id, key.removeprefix(_PREFIX), target.id, weight)
+    return Relation(source.id, key.removeprefix(RELATION_PREFIX), target.id, weight)
 
 
 def remove(store: Store, source: str, label: str, written: str) -> None:
@@ -79,9 +74,7 @@ def of(index: Index, note: Note) -> list[Relation]:
     for link in dict.fromkeys([*index.links.out_of(note.path), *index.links.into(note.path)]):
         holder = index.notes.get(link.source) if link.relation and link.target else None
         if holder and link.relation and link.target:
-            items = values.list_of(holder.frontmatter, _spelling(holder.frontmatter, link.relation))
-            stated = _WEIGHT.search(next((item for item in items if values.unlink(item) == link.written), ""))
-            weight = float(stated[1]) if stated else 1.0
+            weight = stated_weights(holder.frontmatter).get((link.relation, link.written), DEFAULT_WEIGHT)
             found.append(Relation(holder.id, name_of(holder, link.relation), note_id(link.target), weight))
     return found
 
@@ -91,7 +84,7 @@ def name_of(holder: Note, label: str | None) -> str:
     if label is None:
         return "links_to"
     built_in = {"entities": "mentioned_in", "session": "contains_message"}
-    return built_in.get(label) or _spelling(holder.frontmatter, label).removeprefix(_PREFIX)
+    return built_in.get(label) or _spelling(holder.frontmatter, label).removeprefix(RELATION_PREFIX)
 
 
 def _holds_only_links(properties: dict[str, Any], key: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from clawvault.cypher.projection import trimmed
-from clawvault.cypher.statement import QUOTED
+from clawvault.cypher.syntax import QUOTED
 from clawvault.text import line_ends
 
 _OPENING = re.compile(r"\s*<!--\s*GRAPH:", re.IGNORECASE)

@@ -166,7 +166,10 @@ class RemoteGraph:
             self._run(f"UNWIND $rows AS row {_OWN_NODE} SET n += row.properties {relabel}", group)
 
     def set_edges(self, rows: Sequence[Row]) -> None:
-        """Rows of `at`, `fingerprint`, `missing` and `edges`, each a type and an element id. Others' edges stay."""
+        """Rows of `at`, `fingerprint`, `missing`, `weights` and `edges`, each a type and an element id.
+
+        Others' edges stay.
+        """
         if not rows:
             return
         self._run(
@@ -174,11 +177,16 @@ class RemoteGraph:
             " WHERE r._cv_own AND NOT [type(r), elementId(m)] IN row.edges DELETE r",
             rows,
         )
-        edges = [{"at": row["at"], "type": kind, "to": to} for row in rows for kind, to in row["edges"]]
+        edges = [
+            {"at": row["at"], "type": kind, "to": to, "weight": weight}
+            for row in rows
+            for (kind, to), weight in zip(row["edges"], row["weights"], strict=True)
+        ]
         for kind, group in _grouped(edges, "type").items():
             self._run(
                 f"UNWIND $rows AS row {_OWN_NODE} WITH n, row MATCH (m) WHERE elementId(m) = row.to"
-                f" AND m._cv_workspace = $workspace MERGE (n)-[r:{_name(kind)}]->(m) SET r._cv_own = true",
+                f" AND m._cv_workspace = $workspace MERGE (n)-[r:{_name(kind)}]->(m)"
+                " SET r._cv_own = true, r.weight = row.weight",
                 group,
             )
         self._run(
@@ -192,7 +200,7 @@ class RemoteGraph:
         return self._run(
             "MATCH (n)-[r]->(m) WHERE n._cv_workspace = $workspace AND m._cv_workspace = $workspace"
             " AND r._cv_own IS NULL RETURN elementId(r) AS at, n._cv_key AS source, type(r) AS type,"
-            " m._cv_key AS target ORDER BY source, type, target"
+            " m._cv_key AS target, toFloatOrNull(r.weight) AS weight ORDER BY source, type, target"
         )
 
     def claim_edges(self, rows: Sequence[Row]) -> None:

@@ -9,6 +9,7 @@ from clawvault.cypher import kinds
 from clawvault.cypher.kinds import Kind
 from clawvault.cypher.projection import is_group, properties_of, trimmed
 from clawvault.cypher.rows import cell_text
+from clawvault.cypher.weights import weighted_link
 from clawvault.errors import Conflict, InvalidInput
 from clawvault.files.trash import Trash
 from clawvault.model import FOLDER_OF_TYPE, Note, note_id
@@ -127,7 +128,7 @@ class Pull:
             if len(ends) == 2:
                 try:
                     if not self._dry_run:
-                        self._add_link(ends[0], _KEY_OF_EDGE.get(edge["type"]) or edge["type"].lower(), ends[1])
+                        self._add_link(ends[0], edge, ends[1])
                     self._report._add("updated", edge["source"])
                     taken.append(edge)
                 except InvalidInput as error:
@@ -135,10 +136,13 @@ class Pull:
         if not self._dry_run:
             self._remote.claim_edges(taken)
 
-    def _add_link(self, source: Note, key: str, target: Note) -> None:
+    def _add_link(self, source: Note, edge: Row, target: Note) -> None:
+        key, weight = _KEY_OF_EDGE.get(edge["type"]) or edge["type"].lower(), edge["weight"]
+        link = link_to(target.path) if weight is None else weighted_link(target, weight)
+
         def change(text: str) -> str:
             links = values.list_of(frontmatter.parse(text).properties, key)
-            return splice.set_properties(text, {key: list(dict.fromkeys([*links, link_to(target.path)]))})
+            return splice.set_properties(text, {key: list(dict.fromkeys([*links, link]))})
 
         self._store.files.edit(source.path, change)
 

@@ -168,5 +168,6 @@ class Push:
             # A conflict is looked at, and reported, by every push until it is settled.
             "fingerprint": None if node.key in self._in_conflict else self._notes.fingerprints[node.key],
             "edges": [[kind, self._places[target]] for kind, target in node.edges if target in self._places],
+            "weights": [weight for (_, target), weight in node.edges.items() if target in self._places],
             "missing": [target for _, target in node.edges if target not in self._places],
         }

@@ -119,8 +119,10 @@ def test_faults_of_the_engine_are_covered(vault, notes):
     assert vault.cypher.query("MATCH (n:None) RETURN n.a, size([1, 2]) AS b").columns == ("n.a", "b")
     with pytest.raises(InvalidInput, match=r"no value for \$who"):
         vault.cypher.query("MATCH (n {name: $who}) RETURN n")
-    with pytest.raises(InvalidInput, match="Line 1, Col 10"):
+    with pytest.raises(InvalidInput, match=r"\( at character 7 is never closed"):
         vault.cypher.query("MATCH (a RETURN a")
+    with pytest.raises(InvalidInput, match="Line 1, Col 11"):
+        vault.cypher.query("MATCH (a) b RETURN a")
 
 
 @pytest.mark.parametrize(

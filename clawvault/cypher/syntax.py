@@ -1,0 +1,138 @@
+"""A query as words and brackets, and as clauses. Its grammar is left to the engines."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from clawvault.errors import InvalidInput, LimitExceeded
+
+QUOTED = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+"|`[^`]*+`"""
+AGGREGATES = ("COUNT", "COLLECT", "SUM", "AVG", "MIN", "MAX", "STDEV", "STDEVP", "PERCENTILECONT", "PERCENTILEDISC")
+_TOKEN = re.compile(rf"(?P<skip>\s+|//[^\n\r]*|/\*.*?\*/)|{QUOTED}|\$\w+|\d+|\w+|/\*|.", re.DOTALL)
+_CLOSING = {"(": ")", "[": "]", "{": "}"}
+_MAX_NESTING = 50
+_CLAUSES = ("MATCH", "OPTIONAL", "WITH", "UNWIND", "RETURN", "CALL", "UNION", "EXPLAIN", "PROFILE")
+_SUBCLAUSES = ("WHERE", "ORDER", "SKIP", "LIMIT")
+# After one of these, a keyword is a name or part of an operator.
+_BEFORE_NAMES = (".", ":", ",", "AS", "BY", "STARTS", "ENDS")
+
+
+@dataclass(slots=True)
+class Part:
+    """A token, or an opening bracket with all that it holds."""
+
+    text: str
+    start: int
+    gap: str
+    """The space before it. Comments are blanked, so that an engine's errors still name the right column."""
+    inside: list["Part"] = field(default_factory=list)
+    closing: "Part | None" = None
+
+    @property
+    def word(self) -> str:
+        return self.text.upper()
+
+    @property
+    def name(self) -> str | None:
+        """The variable, key or function that it could name."""
+        return self.text.strip("`") if self.text.isidentifier() or self.text[0] == "`" else None
+
+    @property
+    def end(self) -> int:
+        return self.closing.end if self.closing else self.start + len(self.text)
+
+
+Parts = Sequence[Part]
+
+
+@dataclass(slots=True)
+class Clause:
+    keyword: str
+    opening: list[Part]
+    """The keyword, with any MATCH, DISTINCT or ALL that belongs to it."""
+    body: list[Part] = field(default_factory=list)
+    subclauses: dict[str, list[Part]] = field(default_factory=dict)
+    """WHERE, ORDER, SKIP and LIMIT, each from its keyword on."""
+
+    @property
+    def condition(self) -> list[Part]:
+        return self.subclauses.get("WHERE", [])[1:]
+
+
+def parse(text: str) -> list[Part]:
+    stack, gap = [Part("", 0, "")], ""
+    for match in _TOKEN.finditer(text):
+        if match["skip"]:
+            gap += re.sub(r"\S", " ", match[0])
+            continue
+        part, gap = Part(match[0], match.start(), gap), ""
+        if part.text in ("'", '"', "`", "/*"):
+            raise _never_closed(part)
+        if part.text in _CLOSING.values():
+            if len(stack) == 1:
+                raise InvalidInput(f"The {part.text} at character {part.start + 1} closes nothing.", "Take it out.")
+            if _CLOSING[stack[-1].text] != part.text:
+                raise _never_closed(stack[-1])
+            stack.pop().closing = part
+            continue
+        stack[-1].inside.append(part)
+        if part.text in _CLOSING:
+            stack.append(part)
+        if len(stack) > _MAX_NESTING + 1:
+            raise LimitExceeded(f"The query is nested deeper than the limit of {_MAX_NESTING}.", "Simplify it.")
+    if len(stack) > 1:
+        raise _never_closed(stack[-1])
+    return stack[0].inside
+
+
+def _never_closed(part: Part) -> InvalidInput:
+    return InvalidInput(f"The {part.text} at character {part.start + 1} is never closed.", "Close it.")
+
+
+def tokens(parts: Parts) -> Iterator[Part]:
+    for part in parts:
+        yield part
+        if part.closing:
+            yield from tokens(part.inside)
+            yield part.closing
+
+
+def source(parts: Parts) -> str:
+    return "".join(token.gap + token.text for token in tokens(parts))
+
+
+def word_at(parts: Parts, position: int) -> str:
+    return parts[position].word if 0 <= position < len(parts) else ""
+
+
+def split(parts: Parts, separator: str = ",") -> list[list[Part]]:
+    pieces: list[list[Part]] = [[]]
+    for position, part in enumerate(parts):
+        if part.word == separator and word_at(parts, position - 1) != ".":
+            pieces.append([])
+        else:
+            pieces[-1].append(part)
+    return pieces
+
+
+def clauses(parts: Parts) -> list[Clause]:
+    found: list[Clause] = []
+    filling: list[Part] = []
+    for position, part in enumerate(parts):
+        last, before = found[-1] if found else None, word_at(parts, position - 1)
+        is_keyword = before not in _BEFORE_NAMES and word_at(parts, position + 1) not in (".", ",")
+        if last and (before, part.word) in (("OPTIONAL", "MATCH"), ("UNION", "ALL"), (last.keyword, "DISTINCT")):
+            last.opening.append(part)
+        elif last is None or (is_keyword and part.word in _CLAUSES):
+            found.append(Clause(part.word, [part]))
+            filling = found[-1].body
+        elif is_keyword and part.word in _SUBCLAUSES and part.word not in last.subclauses:
+            filling = last.subclauses[part.word] = [part]
+        else:
+            filling.append(part)
+    return found
+
+
+def aliased(item: Parts) -> tuple[Parts, Part | None]:
+    """An item of WITH or RETURN as its expression and the name after AS."""
+    return (item[:-2], item[-1]) if len(item) > 2 and item[-2].word == "AS" else (item, None)
