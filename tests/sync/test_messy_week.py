@@ -69,6 +69,16 @@ def test_an_entity_that_both_made_stays_one_and_two_like_tasks_stay_two(pair):
     assert not any(report.conflicts for report in reports)
 
 
+def test_two_tasks_of_one_name_each_keep_their_history(pair):
+    for machine, status in zip(pair.machines, ("done", "in-progress"), strict=True):
+        machine.tasks.add("Renew lease")
+        machine.tasks.update("renew-lease", status=status)
+    pair.settle(pair.machines[0])
+    for machine, slug in itertools.product(pair.machines, ("renew-lease", "renew-lease-2")):
+        status = machine.get(f"tasks/{slug}").frontmatter["status"]
+        assert [change.to_status for change in machine.tasks.transitions(slug)] == [status]
+
+
 @pytest.mark.parametrize("mover", [0, 1])
 def test_an_edit_follows_a_note_that_the_other_machine_moved(pair, put, contents, mover):
     moving, editing = pair.machines[mover], pair.machines[1 - mover]
