@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+import inspect
 from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
@@ -75,8 +76,12 @@ class _Worker:
             self._thread.shutdown(cancel_futures=True)
 
     def queued(self, tool: Callable[..., str]) -> Callable[..., Awaitable[str]]:
+        optional = [name for name, each in inspect.signature(tool).parameters.items() if each.default is None]
+
         @functools.wraps(tool)
         async def call(**arguments: Any) -> str:
+            # Some models fill in every field, with "" for those they do not mean. That must not clear a task's owner.
+            arguments |= {name: None for name in optional if arguments.get(name) == ""}
             return await asyncio.wrap_future(self._thread.submit(self._run, tool, arguments))
 
         return call

@@ -49,8 +49,7 @@ class Tools:
 
     def get(self, id: NoteId, start: Annotated[int, Field(ge=0)] = 0, budget: Budget = 4000) -> str:
         """Read one whole note. A long one comes in parts, each saying the next part's start."""
-        path, colon, line = id.rpartition(":")
-        note = self._vault.get(path if colon and line.isdecimal() and path.endswith(".md") else id)
+        note = self._vault.get(_without_line(id))
         text = self._vault.notes.text(note.path)
         room = max(budget - _FRAME_TOKENS - _NOTICE_TOKENS - tokens.estimate(note.path), _NOTICE_TOKENS)
         part = text[start : start + room * tokens.CHARS_PER_TOKEN]
@@ -70,6 +69,7 @@ class Tools:
         expires: Annotated[str | None, Field(description="The last day on which it holds.")] = None,
     ) -> str:
         """Store one thing that will matter in later conversations. Do not store what you recalled, or secrets."""
+        supersedes = supersedes and _without_line(supersedes)
         stored = self._vault.remember(type, title, content, tags=tags or (), supersedes=supersedes, expires=expires)
         lines = [f"{'Stored' if stored.created else 'Already stored'} as {stored.note.id}."]
         if stored.superseded:
@@ -81,7 +81,7 @@ class Tools:
 
     def forget(self, id: NoteId) -> str:
         """Move a note to the vault's trash, when the user asks. For what has changed, use remember with supersedes."""
-        forgotten = self._vault.forget(id)
+        forgotten = self._vault.forget(_without_line(id))
         return f"Forgot {forgotten.id}. The user can undo this with `vault restore`."
 
     def tasks(
@@ -179,6 +179,11 @@ class Tools:
     def generate_skill(self) -> str:
         """Write a SKILL.md into the vault that describes what it holds and how to use it."""
         return f"Wrote {self._vault.knowledge.generate_skill().relative_to(self._vault.root).as_posix()}."
+
+
+def _without_line(cited: str) -> str:
+    path, _, line = cited.rpartition(":")
+    return path if line.isdecimal() and path.endswith(".md") else cited
 
 
 def _line(task: Task) -> str:

@@ -196,3 +196,22 @@ def test_each_clients_configuration_starts_the_same_command(cli, vault):
     command = shlex.split(printed("claude-code").partition(" -- ")[2])
     assert command[-5:] == ["mcp", "--vault", str(vault.root), "--agent", "o'brien"]
     assert all([server["command"], *server["args"]] == command for server in servers)
+
+
+def test_an_empty_field_counts_as_left_out(connected):
+    async def scenario(call):
+        await call("save_task", task="", title="Fix oven", owner="noor", due="")
+        assert "(done, @noor)" in await call("save_task", task="fix-oven", status="done", title="", owner="")
+        assert "Stored" in await call("remember", type="fact", title="Rye is dear", supersedes="", expires="")
+
+    connected(scenario)
+
+
+def test_a_note_may_be_named_as_it_was_cited(connected):
+    async def scenario(call):
+        await call("remember", type="fact", title="Rye is dear")
+        stored = await call("remember", type="fact", title="Rye is cheap", supersedes="facts/rye-is-dear.md:1")
+        assert "It supersedes facts/rye-is-dear." in stored
+        assert "Forgot facts/rye-is-cheap." in await call("forget", id="facts/rye-is-cheap.md:1")
+
+    connected(scenario)
