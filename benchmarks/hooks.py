@@ -16,7 +16,9 @@ from clawvault.daemon import control
 from clawvault.hosts import program
 
 NOTES = 2000
-RUNS = 40
+RUNS = 100
+# A hook writes its records after it has answered. The next call must not be charged for that.
+PAUSE_SECONDS = 0.03
 GOODS = ["rye bread", "croissants", "wedding cakes", "sourdough", "bagels", "lemon tarts", "coffee", "gift boxes"]
 MATTERS = ["price", "supplier", "packaging", "delivery time", "recipe", "oven slot", "allergen label", "photo"]
 REASONS = ["customers asked", "the mill was late", "it cut waste", "the new shop opened", "the inspector advised it"]
@@ -33,6 +35,7 @@ def make_vault(folder: Path, choose: random.Random) -> None:
 
 
 def timed(*words: str, event: dict[str, str] | None = None) -> float:
+    time.sleep(PAUSE_SECONDS)
     command, began = [*program.command(), *words], time.perf_counter()
     done = subprocess.run(command, input=json.dumps(event), capture_output=True, text=True, check=True)
     elapsed = (time.perf_counter() - began) * 1000

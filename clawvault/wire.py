@@ -13,6 +13,10 @@ import stat
 import sys
 import time
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 HELLO = b"H"  # The version, and the vault's root.
 STOP = b"Q"  # Answered by the end of the connection, when the process ends.
 STATUS = b"S"  # Answered in kind, with JSON.
@@ -75,6 +79,17 @@ forwarded_parent: list[int] = []
 def caller_parent() -> int:
     """The process that ran `vault`, whichever process is doing the work."""
     return forwarded_parent[-1] if forwarded_parent else os.getppid()
+
+
+left_for_later: "list[Callable[[], None]]" = []
+
+
+def after_reply(job: "Callable[[], None]") -> None:
+    """For bookkeeping that may fail unheard. The resident process does it before its next call; any other, at once."""
+    if forwarded_parent:
+        left_for_later.append(job)
+    else:
+        job()
 
 
 def is_turned_off() -> bool:

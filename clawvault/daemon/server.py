@@ -103,6 +103,9 @@ class Server:
             elif kind == wire.RUN:
                 channel.send(*self._carry_out(Call.from_fields(fields), channel), seconds=_SECONDS_FOR_A_CALLER)
         channel.close()
+        while wire.left_for_later:
+            with suppress(Exception):
+                wire.left_for_later.pop(0)()
 
     def _carry_out(self, call: Call, channel: wire.Channel) -> list[bytes]:
         def pass_on(text: bytes) -> None:

@@ -7,10 +7,11 @@ import threading
 import time
 from collections.abc import Callable
 from contextvars import copy_context
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from typing import Any
 
+from clawvault import wire
 from clawvault.errors import InvalidInput, LimitExceeded
 from clawvault.health import hooks as journal
 from clawvault.hosts.call import Call, Handler
@@ -85,4 +86,7 @@ def _report(call: Call, names: tuple[str, str], seconds: float, errors: list[str
     if error:
         print(f"ClawVault hook {names[1]}: {error}", file=sys.stderr, flush=True)
     with call.step():  # Without a vault there is nowhere to write.
-        journal.record(call.store.files, *names, seconds, error or None)
+        if error:
+            journal.record(call.store.files, *names, seconds, error)
+        else:
+            wire.after_reply(partial(journal.record, call.store.files, *names, seconds, None))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from clawvault import wire
 from clawvault.errors import Unavailable
 from clawvault.hosts import conversations
 from clawvault.hosts.conversations import Conversation
@@ -60,7 +61,7 @@ def recall(vault: Vault, named: Conversation, prompt: str, *, run: str = "", hos
         conversation.given, conversation.run, conversation.given_before_run = earlier + keys, run, len(earlier)
         conversation.opened = conversation.opened or store.clock.stamp()
         with suppress(Unavailable):  # A vault that cannot be written to still recalls, with repeats.
-            conversations.save(store.files, conversation)
+            wire.after_reply(lambda: conversations.save(store.files, conversation))
     text = "\n\n".join(filter(None, parts))
     return text and recalled.wrap(text)
 

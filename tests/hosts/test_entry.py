@@ -9,7 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from clawvault.daemon import control
+from clawvault.health import hooks as journal
 from clawvault.hosts import claude_code, openclaw
+from tests.daemon.conftest import call, runtime  # noqa: F401
 
 PROMPT = json.dumps({"session_id": "one", "prompt": "Which database do we use for orders?"})
 
@@ -121,3 +124,11 @@ def test_a_hook_that_cannot_get_the_lock_ends_at_its_deadline(vault, store):
         )
     assert (done.returncode, done.stdout) == (0, "")
     assert "passed its deadline of 0.5 s" in hook_findings(vault)[0].message
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no resident process")
+def test_the_resident_process_keeps_its_records_after_it_has_answered(vault, call, decision):  # noqa: F811
+    first, second = (call("hooks", "run", "claude-code", "UserPromptSubmit", stdin=PROMPT.encode()) for _ in range(2))
+    assert decision in first[1] and second == (0, "", "")
+    assert control.status(vault.root).calls == 2
+    assert [firing.event for firing in journal.firings(vault._store.files)] == ["UserPromptSubmit"]
