@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from clawvault.errors import InvalidInput, NotFound
+from clawvault.files.spelling import as_on_disk
 from clawvault.model import Note, Progress, note_id
 from clawvault.store import Store
 from clawvault.text import frontmatter, splice, values
@@ -41,6 +42,7 @@ class Correspondents:
         paths = {address.lower(): note.path for note in self._people for address in _addresses(note)}
         without_address = {fold(note.title): note.path for note in self._people if not _addresses(note)}
         missing = sorted(self._names.keys() - paths.keys())
+        folder = as_on_disk(self._store.root, "people/")
         steps, created = len(missing) + len(self._wrote_to), 0
         for step, address in enumerate(missing, 1):
             name = _title(address, self._names[address])
@@ -53,7 +55,7 @@ class Correspondents:
                 created += 1
                 if not dry_run:
                     text = frontmatter.compose({"title": name, "type": "person", "email": address}, f"# {name}\n")
-                    paths[address] = self._store.files.create(f"people/{slugify(name)}.md", text)
+                    paths[address] = self._store.files.create(f"{folder}{slugify(name)}.md", text)
             if progress:
                 progress(step, steps)
         for step, (sender, recipients) in enumerate(self._wrote_to.items(), len(missing) + 1):

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from clawvault.files.spelling import as_on_disk
 from clawvault.ledger.rivals import kind_of
 from clawvault.model import FOLDER_OF_TYPE, Note
 from clawvault.store import Store
@@ -84,7 +85,8 @@ class Directory:
         self._notes = None
 
     def names(self) -> Names:
-        people, projects = (self._store.root / folder for folder in ("people", "projects"))
+        root = self._store.root
+        people, projects = (root / as_on_disk(root, folder) for folder in ("people/", "projects/"))
         version = [(file.name, file.lstat().st_mtime_ns) for file in (*people.glob("*.md"), *projects.glob("*.md"))]
         if self._notes is None or self._notes[0] != version:
             notes = self._store.fresh().notes

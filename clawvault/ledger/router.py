@@ -5,8 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from functools import cache
 
 from clawvault.errors import VaultError
+from clawvault.files.spelling import as_on_disk
 from clawvault.ledger import routes
 from clawvault.ledger.days import Days, Sighting, by_day, lines_of
 from clawvault.ledger.names import Names, introduced_person
@@ -29,6 +31,7 @@ class Router:
         self._names = names
         self._warnings = warnings
         self._routes = routes.Routes(store).list()
+        self._spelled = cache(lambda folder: as_on_disk(store.root, f"{folder}/").removesuffix("/"))
 
     def file(self, sightings: Sequence[Sighting]) -> None:
         """Filing again changes nothing."""
@@ -104,7 +107,7 @@ class Router:
             folders.insert(0, routed)
         elif not any(folder.startswith(f"{category}/") for folder in folders):
             folders.insert(0, (seen.type == "relationship" and introduced_person(seen.plain)) or category)
-        return content, list(dict.fromkeys(folders))
+        return content, list(dict.fromkeys(map(self._spelled, folders)))
 
     def _routed(self, text: str) -> str | None:
         for route in list(self._routes):

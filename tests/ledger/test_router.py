@@ -66,3 +66,12 @@ def test_a_bad_route_in_the_vaults_file_is_named_and_passed_over(diary, write):
     write(".clawvault.json", '{"routes": [{"pattern": "tiles", "target": "../out"}]}')
     assert "../out" in diary.say("We chose the blue tiles.").warnings[0]
     assert diary.contents("decisions") == ["We chose the blue tiles."]
+
+
+def test_a_folder_keeps_the_spelling_that_the_vault_gives_it(diary, write):
+    for folder in ("decisions", "people"):
+        (diary.root / folder).rename(diary.root / folder.title())
+    write("People/Bo Lind.md", "# Bo Lind\n")
+    diary.say("We decided to hire Bo Lind for the kiln.")
+    filed = [path for path in diary.recallable("for the kiln") if not path.startswith("ledger/")]
+    assert sorted(filed) == ["Decisions/2027-01-05.md", "People/bo-lind/2027-01-05.md"]
