@@ -27,7 +27,10 @@ _RAW_PENALTY = 1.0
 _STANDING_PENALTY = 5.5
 # A prompt of only these asks for nothing, though every transcript has one like it.
 _SMALL_TALK = terms.STOP_TERMS | set(
-    terms.terms("ok okay yes yeah no not sure thanks please hi hello hey bye good great nice morning go ahead")
+    terms.terms(
+        "ok okay yes yeah no not sure thanks please hi hello hey bye good great nice morning "
+        "go ahead continue proceed keep try again looks"
+    )
 )
 _POINTS_PER_COSINE = 25
 # Notices may not crowd out the answer of a small budget.
@@ -69,7 +72,7 @@ class Lookup:
         profiles.lift_kinds_asked_for(found, task)
         found = self._with_standing(profile, found)
         profiles.apply(found, profile, recent=recent, today=self.today)
-        found = related.with_openings(self.ranker, best_first(found))
+        found = related.with_sequel(self.ranker, related.with_openings(self.ranker, best_first(found)))
         found = related.with_links(self.ranker, found, self.retired, hops, room)
         found = retold.as_it_stands(self.ranker, found, self.today)
         found = packing.worthy_of(found, has_parts=len(query.readings) > 1)

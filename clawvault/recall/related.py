@@ -1,4 +1,4 @@
-"""What belongs with a match though it may not match itself: its successor, opening and links."""
+"""What belongs with a match though it may not match itself: its successor, opening, sequel and links."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -12,6 +12,8 @@ _SOURCES_OF_OPENINGS = 3
 _LINKS_PER_NOTE = 4
 _FIRST_HOP_PENALTY, _NEXT_HOP_PENALTY = 5.0, 1.5
 _OPENING_PENALTY = 1.5
+_SEQUEL_PENALTY = 4.0
+_ITEM_MARKS = ("- ", "* ", "+ ", "|")
 _MOST_SUCCESSORS = 5
 _PASSAGES_OF_A_SUCCESSOR = 2
 
@@ -37,6 +39,18 @@ def with_openings(ranker: Ranker, candidates: list[Candidate]) -> list[Candidate
         if source.row.type in MEMORY_TYPES:
             for opening in _opening(ranker, source.row.path, 1):
                 _raise_to(found.setdefault(opening.row.key, opening), source.score - _OPENING_PENALTY, "opening")
+    return best_first(found.values())
+
+
+def with_sequel(ranker: Ranker, candidates: list[Candidate]) -> list[Candidate]:
+    """A paragraph that quotes an error or a question is answered by the next. Items of a list stand apart."""
+    if not candidates or (best := candidates[0]).row.speaker or best.row.text.startswith(_ITEM_MARKS):
+        return candidates
+    found = {candidate.row.key: candidate for candidate in candidates}
+    for row in passages.read(ranker.database, [best.row.key + 1], ""):
+        if (row.note, row.label) == (best.row.note, best.row.label):
+            sequel = found.setdefault(row.key, Candidate(row, best.day, -float("inf"), {}))
+            _raise_to(sequel, best.score - _SEQUEL_PENALTY, "sequel")
     return best_first(found.values())
 
 

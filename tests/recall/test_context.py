@@ -26,7 +26,7 @@ def test_meaning_finds_what_shares_no_word(vault, notes, model):
     assert paths(vault.context("does seawater rust metal plugs?"))[0] == "lessons/salt.md"
 
 
-@pytest.mark.parametrize("task", ["What is the capital of Peru?", "thanks!", "", "?!"])
+@pytest.mark.parametrize("task", ["What is the capital of Peru?", "thanks!", "keep going", "", "?!"])
 def test_nothing_relevant_is_said_so(vault, notes, either_way, task):
     found = vault.context(task)
     assert found.passages == ()
@@ -36,6 +36,12 @@ def test_nothing_relevant_is_said_so(vault, notes, either_way, task):
 def test_a_match_in_a_decision_brings_its_opening(vault, write):
     write("decisions/x.md", "Rye goes in first.\n\nOne.\n\nTwo.\n\nFelix objected.")
     assert [each.text for each in vault.context("Felix objected").passages] == ["Rye goes in first.", "Felix objected."]
+
+
+def test_the_paragraph_after_the_best_comes_with_it_but_no_list_item_or_other_section(vault, write):
+    write("kit.md", "It may say ERR_LID_77.\n\nClose the hatch.\n\nOr ERR_FAN_12.\n\n## Care\n\n- ERR_OIL_3\n- Wipe it")
+    found = [[each.text for each in vault.context(code).passages] for code in ("77", "12", "3")]
+    assert found == [["It may say ERR_LID_77.", "Close the hatch."], ["Or ERR_FAN_12."], ["- ERR_OIL_3"]]
 
 
 def test_a_question_can_name_the_kind_of_memory(vault, write):
