@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from clawvault import Vault
 from clawvault.cypher import sandbox
+from clawvault.cypher.respell.query import respell
 from clawvault.cypher.statement import read_statement
 from clawvault.errors import InvalidInput, LimitExceeded
 
@@ -123,6 +124,66 @@ def test_faults_of_the_engine_are_covered(vault, notes):
         vault.cypher.query("MATCH (a RETURN a")
     with pytest.raises(InvalidInput, match="Line 1, Col 11"):
         vault.cypher.query("MATCH (a) b RETURN a")
+
+
+@pytest.mark.parametrize(
+    ("query", "rows"),
+    [
+        ("MATCH (n) WHERE (n)-->(:Tag {name: 'other'}) OR (n)-[:OWNER|NONE]->() RETURN n.name", [("Moor",)]),
+        ("MATCH (p:Person) OPTIONAL MATCH (p)-[r]-() RETURN count(r), COUNT { (p)<--(:Task) } AS n", [(3, 1)]),
+        ("MATCH (p:Person) OPTIONAL MATCH (p)<-[r]-(t:Task {status: 'done'}) RETURN type(r), t", [(None, None)]),
+        ("OPTIONAL MATCH (n:None) RETURN n, sum(n.age)", [(None, 0)]),
+        ("MATCH ()-->(p:Person) WITH collect(DISTINCT p) AS ps RETURN [p IN ps | p.id]", [(["people/mabel"],)]),
+        ("MATCH (n) WITH n ORDER BY n.name LIMIT 1 RETURN n.boats, labels(n)[0]", [(["Tern", "Gull"], "Person")]),
+        ("MATCH (n) WITH n ORDER BY n.name LIMIT 2 RETURN n.name ORDER BY n.name DESC", [("Moor",), ("Mabel",)]),
+        ("UNWIND ['2026-03-02T08:00:00Z', '2026-03-01'] AS day RETURN day ORDER BY day LIMIT 1", [("2026-03-01",)]),
+        ("MATCH (p:Person) RETURN -p.age, toLower('É'), split('a,,b', ',')", [(-41, "é", ["a", "", "b"])]),
+    ],
+)
+def test_forms_that_the_engine_gets_wrong_by_itself(vault, notes, query, rows):
+    assert values(vault, query) == rows
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "MATCH (p) CALL { WITH p MATCH (p)--(n) RETURN count(n) AS c } RETURN c",
+        "MATCH (p) OPTIONAL MATCH (p)-[*1..2]-(t:Task) RETURN t",
+        "RETURN [a IN [1, 2] | [b IN [3] | a * b]]",
+        "MATCH (p) RETURN COUNT { (p)-[*1..2]-() }",
+        "MATCH (p) RETURN [(p)--(q) | COUNT { (q)--() }]",
+    ],
+)
+def test_what_cannot_be_answered_rightly_is_refused(vault, query):
+    with pytest.raises(InvalidInput, match=r"wrong rows.*--engine neo4j"):
+        vault.cypher.query(query)
+
+
+def test_an_edge_has_the_weight_of_its_relation(vault, notes):
+    query = "MATCH (:Person)-[r]->() RETURN type(r), r.weight ORDER BY r.weight"
+    vault.knowledge.relate("Mabel", "source", "Plan", weight=0.5)
+    assert values(vault, query) == [("SOURCE", 0.5), ("TAGGED", 1.0)]
+    vault.knowledge.relate("Mabel", "source", "Plan", weight=3)
+    assert values(vault, query) == [("TAGGED", 1.0), ("SOURCE", 3.0)]
+
+
+WORDS = "MATCH|OPTIONAL MATCH|WITH|UNWIND|RETURN|WHERE|ORDER BY|DESC|LIMIT|AS|IN|EXISTS|COUNT|DISTINCT|collect|labels"
+PIECES = [*WORDS.split("|"), *"n.:,*|=-1", "id", "(n)", "()", "-->", "<-", "--", "`a b`"]
+BRACKETED = st.recursive(
+    st.sampled_from(PIECES),
+    lambda inner: st.builds(
+        lambda pair, items: pair[0] + " ".join(items) + pair[1], st.sampled_from(["()", "[]", "{}"]), st.lists(inner)
+    ),
+    max_leaves=8,
+)
+
+
+@given(st.lists(BRACKETED))
+def test_any_words_are_respelled_or_refused(pieces):
+    try:
+        assert respell(" ".join(["MATCH (n)", *pieces, "RETURN n"])).startswith("MATCH")
+    except InvalidInput as error:
+        assert error.hint
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,23 @@
 """Against a real server."""
 
 import json
+import shutil
 import socket
 import time
+from pathlib import Path
 
 import pytest
 
 from clawvault import Vault
 from clawvault.errors import Conflict, InvalidInput, LimitExceeded, Unavailable
 from clawvault.workspace.neo4j_graph import RemoteGraph
+from tests.cypher.random_queries import RandomQueries
 from tests.workspace.neo4j_server import Neo4jServer
 from tests.workspace.samples import UPSTREAM_QUERIES, UPSTREAM_STUBS, edit, snapshot, write_skills
 
 pytestmark = pytest.mark.external
 
+REPOSITORY = Path(__file__).parents[2]
 NODES = "MATCH (n) RETURN n"
 EDGES = "MATCH (a)-[r]->(b) RETURN a.name, r, b.name"
 QUERIES = [
@@ -118,6 +122,69 @@ def test_the_same_queries_give_the_same_rows_on_both_engines(vault, server, note
     assert {query: both for query, both in answers.items() if both[0] != both[1]} == {}
     assert [query for query, both in answers.items() if not both[0][1]] == ["MATCH (n:Nothing) RETURN n.a, n.b AS b"]
     assert vault.workspace.resolve(UPSTREAM_STUBS, engine="neo4j") == vault.workspace.resolve(UPSTREAM_STUBS)
+
+
+@pytest.fixture
+def bakery(server, tmp_path):
+    """The example vault, with weighted relations and some numbers, on both engines."""
+    root = shutil.copytree(REPOSITORY / "vault-example", tmp_path / "bakery", ignore=shutil.ignore_patterns("cache"))
+    (root / "items").mkdir()
+    for name, quantity, price, fresh in (("a", 3, 1.5, "true"), ("b", 10, 2.5, "false"), ("c", 7, 0.25, "true")):
+        header = f'qty: {quantity}\nprice: {price}\nfresh: {fresh}\ncode: "00{quantity}"\nsizes: [1, {quantity}]'
+        text = f"---\ntype: item\ntitle: Éclair {name}\ntags: [web, food]\n{header}\n---\nÜber 50% off_x\n"
+        (root / "items" / f"{name}.md").write_text(text, encoding="utf-8")
+    with Vault(root) as opened:
+        opened.knowledge.relate("Noor Haddad", "works_with", "Felix Aydin", weight=0.8)
+        opened.knowledge.relate("Felix Aydin", "works_with", "Greta Lund", weight=0.3)
+        opened.knowledge.relate("Greta Lund", "works_with", "Noor Haddad")
+        opened.neo4j.push()
+        yield opened
+
+
+def comparable(vault, query, engine):
+    """Where the query does not fix an order, of rows or in a list, they are sorted."""
+    is_sorted = "ORDER BY" in query.rpartition("RETURN")[2]
+    has_loose_lists = not is_sorted and any(sign in query for sign in ("collect(", "keys(", "[("))
+
+    def even(value):
+        if isinstance(value, list):
+            return sorted(map(even, value), key=repr) if has_loose_lists else [even(item) for item in value]
+        if isinstance(value, dict):
+            return {key: even(item) for key, item in sorted(value.items())}
+        return round(value, 6) if isinstance(value, float) else value
+
+    found = vault.cypher.query(query, {"names": ["Noor Haddad", "Nobody"]}, engine=engine, timeout=60)
+    rows = [repr(even(row)) for row in found]
+    return rows if is_sorted else sorted(rows)
+
+
+def test_ordinary_queries_agree(bakery):
+    queries = (REPOSITORY / "tests/cypher/agreement.cypher").read_text(encoding="utf-8").splitlines()[1:]
+    answers = {query: [comparable(bakery, query, engine) for engine in ("embedded", "neo4j")] for query in queries}
+    assert {query: both for query, both in answers.items() if both[0] != both[1]} == {}
+    assert sum(bool(rows) for rows, _ in answers.values()) > 0.9 * len(queries)
+
+
+def test_random_queries_agree_or_are_refused(bakery):
+    queries, with_rows = RandomQueries(seed=1), 0
+    for query in (queries.next() for _ in range(150)):
+        try:
+            here = comparable(bakery, query, "embedded")
+        except InvalidInput:
+            continue
+        assert here == comparable(bakery, query, "neo4j"), query
+        with_rows += bool(here)
+    assert with_rows > 60
+
+
+def test_a_weight_is_pushed_when_it_changes_and_pulled_with_a_new_edge(bakery, server):
+    bakery.knowledge.relate("Noor Haddad", "works_with", "Felix Aydin", weight=0.6)
+    server.run("MATCH (a {name: 'Greta Lund'}), (b {name: 'Felix Aydin'}) CREATE (a)-[:TRUSTS {weight: 2}]->(b)")
+    bakery.neo4j.pull()
+    bakery.neo4j.push()
+    query = "MATCH ()-[r]->(:Person {name: 'Felix Aydin'}) WHERE r.weight <> 1 RETURN r.weight AS w ORDER BY w"
+    for engine in ("embedded", "neo4j"):
+        assert bakery.cypher.query(query, engine=engine).rows == [{"w": 0.6}, {"w": 2.0}]
 
 
 def test_push_sends_only_what_changed_and_repairs_what_is_missing(vault, server, notes, write, monkeypatch):
@@ -245,7 +312,7 @@ def test_work_goes_on_while_the_server_is_down_and_the_next_push_catches_up(vaul
 
 def test_the_server_s_refusals_are_explained(vault, server, cli, monkeypatch):
     with pytest.raises(InvalidInput, match="The query failed"):
-        vault.cypher.query("MATCH (a RETURN a", engine="neo4j")
+        vault.cypher.query("MATCH (a) b RETURN a", engine="neo4j")
     with pytest.raises(LimitExceeded, match="stopped"):
         slow = "UNWIND range(1, 99999) AS a UNWIND range(1, 99999) AS b RETURN sum(a % b)"
         vault.cypher.query(slow, engine="neo4j", timeout=0.2)

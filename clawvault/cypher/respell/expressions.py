@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from clawvault.cypher.respell.patterns import read_pattern
-from clawvault.cypher.respell.scope import Scope
-from clawvault.cypher.syntax import AGGREGATES, Part, Parts, source, split, word_at
+from clawvault.cypher.respell.scope import Scope, refusal
+from clawvault.cypher.syntax import AGGREGATES, Part, Parts, parse, source, split, tokens, word_at
 from clawvault.index.graph_reader import DISTINCT_MARK, SPLIT_MARK
 
 _QUANTIFIERS = ("ALL", "ANY", "NONE", "SINGLE")
@@ -22,6 +22,8 @@ class Expressions:
         self._scope = scope
         self._exists = exists
         self._comprehension = comprehension
+        self._loops: frozenset[str] = frozenset()
+        """The variables of the list comprehensions and reduce() around. The engine cannot tell them apart."""
         self.columns: dict[str, str] = {}
         """In the ORDER BY of a RETURN, the names that its columns were given."""
 
@@ -64,12 +66,12 @@ class Expressions:
         sign, key = word_at(parts, position), parts[position + 1].name if word_at(parts, position + 1) else None
         if sign == ":" and key:
             return f"({text_literal(key)} IN labels(coalesce({value}, null)))", position + 2
-        if sign == "." and key in ("id", "type"):  # The engine's own id and type would hide a node's properties.
-            own = f"[{value}][0]['proper' + 'ties']['{key}']"  # A plain key would be looked up in the properties.
-            return f"coalesce({own}, [{value}][0].{key})", position + 2
-        if sign == "." and key and needs_variable:  # It reads a loop's variable rightly, and little else.
-            one = self._scope.new_name()
-            return f"[{one} IN [{value}] | {one}.{parts[position + 1].text}][0]", position + 2
+        if sign == "." and key and (needs_variable or key in ("id", "type")):
+            if value in self._loops:
+                return _lookup(value, parts[position + 1]), position + 2
+            self._check_outside_loops(parse(value))
+            one = self._scope.new_name()  # The engine reads a loop's variable rightly, and little else.
+            return f"[{one} IN [{value}] | {_lookup(one, parts[position + 1])}][0]", position + 2
         return value, position
 
     def _call(self, function: Part, brackets: Part) -> str:
@@ -87,7 +89,7 @@ class Expressions:
             return f"tail(ltrim(['{SPLIT_MARK}', {self.spell(inside)}]))"
         if word in AGGREGATES:
             return self._aggregate(function, inside)
-        call = function.text + self._enclosed(brackets)
+        call = function.text + self._enclosed(brackets, is_quantifier=word in _QUANTIFIERS)
         return self._null_for_null(inside, call) if word in _QUANTIFIERS else call
 
     def _aggregate(self, function: Part, inside: Parts) -> str:
@@ -116,19 +118,35 @@ class Expressions:
     def _entry(self, entry: Parts) -> str:
         return source(entry[:2]) + self.spell(entry[2:]) if word_at(entry, 1) == ":" else source(entry)
 
-    def _enclosed(self, brackets: Part) -> str:
+    def _enclosed(self, brackets: Part, *, is_quantifier: bool = False) -> str:
         """With the variable of a list comprehension, a quantifier or reduce() in scope."""
+        outer = self._loops
         with self._scope.nested():
             for loop in split(brackets.inside)[:2]:
                 if word_at(loop, 1) == "IN" and any(part.word in ("|", "WHERE") for part in loop):
-                    self._scope.names[loop[0].text] = "computed"
-            return brackets.text + self.spell(brackets.inside) + source([brackets.closing] if brackets.closing else [])
+                    self._scope.names[name := loop[0].text] = "computed"
+                    if not is_quantifier:
+                        self._check_outside_loops(brackets.inside, own=name)
+                        self._loops = outer | {name}
+            text = self.spell(brackets.inside)
+        self._loops = outer
+        return brackets.text + text + source([brackets.closing] if brackets.closing else [])
+
+    def _check_outside_loops(self, parts: Parts, own: str = "") -> None:
+        if self._loops and any(token.text in self._loops and token.text != own for token in tokens(parts)):
+            raise refusal("a list comprehension or reduce() that uses the variable of another", "UNWIND the outer list")
 
     def _null_for_null(self, loop: Parts, text: str) -> str:
         """Over a property that is missing the answer is null, but the engine takes it for an empty list."""
         if (word_at(loop, 1), word_at(loop, 3)) == ("IN", ".") and word_at(loop, 5) in ("WHERE", "|"):
             return f"CASE WHEN {self.spell(loop[2:5])} IS NOT NULL THEN {text} END"
         return text
+
+
+def _lookup(variable: str, key: Part) -> str:
+    """The engine's own id and type would hide a node's. A plain 'properties' it would look up in the properties."""
+    plain = f"{variable}.{key.text}"
+    return f"coalesce({variable}['proper' + 'ties']['{key.name}'], {plain})" if key.name in ("id", "type") else plain
 
 
 def _end_of_lookups(parts: Parts, position: int) -> int:

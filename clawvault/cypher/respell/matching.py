@@ -5,17 +5,19 @@ from itertools import combinations
 
 from clawvault.cypher.respell.expressions import Expressions, text_literal
 from clawvault.cypher.respell.optional_match import OptionalMatch
-from clawvault.cypher.respell.patterns import Element, Pattern, read_pattern, read_written
+from clawvault.cypher.respell.patterns import Element, Pattern, as_subquery, read_pattern, read_written
 from clawvault.cypher.respell.scope import Scope, refusal
 from clawvault.cypher.syntax import Clause, Part, Parts, clauses, source, split, word_at
 from clawvault.errors import LimitExceeded
 
 _MOST_EDGES = 30
+_KEYWORDS = ("CALL", "CASE", "END", "INDEX", "LIMIT", "MATCH", "NONE", "ORDER", "RETURN", "SET", "SINGLE", "UNION")
 
 
 class Matching:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
+        self._is_in_comprehension = False
         self.expressions = Expressions(scope, self._exists, self._comprehension)
 
     def match(self, clause: Clause, *, is_subquery: bool = False) -> str | None:
@@ -25,16 +27,27 @@ class Matching:
         if len(patterns) < len(written) or clause.subclauses.keys() - {"WHERE"}:
             return None
         conditions = self._apart(patterns, pairs_within=False) + list(self._stand_ins(patterns).values())
-        nodes = [node for pattern in patterns for node in pattern.nodes]
-        if is_subquery and all(node.name in self._scope.names for node in nodes):  # It fails without a new node.
-            known, nodes[-1].name = nodes[-1].name, self._scope.new_name()
-            conditions.append(f"id({nodes[-1].name}) = id({known})")
         for pattern in patterns:
             # Constants stay in their nodes: the engine starts its search from them.
             varying = [node for node in pattern.nodes if not node.is_constant]
             conditions += self._take_conditions([*varying, *pattern.edges])
+        if is_subquery:
+            text = as_subquery(patterns, self._scope.names, self._scope.new_name())
+        else:
+            self._scope.constants |= _constants(patterns, clause.condition)
+            text = ", ".join(str(self._with_start(pattern)) for pattern in patterns)
         self._bind(patterns)
-        return f"{source(clause.opening)} {', '.join(map(str, patterns))}{self._where(conditions, clause.condition)}"
+        return f"{source(clause.opening)} {text}{self._where(conditions, clause.condition)}"
+
+    def _with_start(self, pattern: Pattern) -> Pattern:
+        """The engine walks a `*` from every node of the graph, unless the node before it has a constant."""
+        if not any(edge.length for edge in pattern.edges):
+            return pattern
+        for node in pattern.nodes:
+            node.properties = node.properties or self._scope.constants.get(node.name, [])
+        has_order = pattern.path or any(edge.length and edge.name for edge in pattern.edges)
+        is_backwards = pattern.nodes[-1].properties and not pattern.nodes[0].properties
+        return pattern.turned() if is_backwards and not has_order else pattern
 
     def optional(self, clause: Clause) -> str:
         written = [read_written(parts) for parts in split(clause.body)]
@@ -82,6 +95,9 @@ class Matching:
         is_one_edge = pattern and len(pattern.edges) == 1 and not pattern.edges[0].length
         if not (pattern and is_one_edge and word_at(parts, pattern.end) in ("", "WHERE")):
             raise refusal("a list or COUNT of more than one edge", "Use OPTIONAL MATCH with collect() or count()")
+        if self._is_in_comprehension:
+            raise refusal("a list or COUNT of edges inside another", "Use OPTIONAL MATCH with collect() or count()")
+        self._is_in_comprehension = True
         conditions, edge = list(self._stand_ins([pattern]).values()), pattern.edges[0]
         conditions += self._take_conditions(pattern.elements) + self._take_labels(pattern.nodes)
         if any(part.text == "|" for part in edge.labels):
@@ -90,7 +106,9 @@ class Matching:
             edge.labels = []
         with self._scope.nested():
             self._bind([pattern])
-            return f"[{pattern}{self._where(conditions, parts[pattern.end + 1 :])} | {self.expressions.spell(item)}]"
+            text = f"[{pattern}{self._where(conditions, parts[pattern.end + 1 :])} | {self.expressions.spell(item)}]"
+        self._is_in_comprehension = False
+        return text
 
     def _bind(self, patterns: Sequence[Pattern]) -> None:
         for pattern in patterns:
@@ -130,7 +148,7 @@ class Matching:
             if any(not part.name and part.text not in (":", "|") for part in node.labels):
                 raise refusal("this expression of labels", "Test the labels in a WHERE")
             choices = [
-                " AND ".join(f"{self._name(node)}:{part.text}" for part in choice if part.name)
+                " AND ".join(_has_label(self._name(node), part.name) for part in choice if part.name)
                 for choice in split(node.labels, "|")
             ]
             conditions.append(f"({' OR '.join(choices)})")
@@ -140,7 +158,7 @@ class Matching:
     def _apart(self, patterns: Sequence[Pattern], *, pairs_within: bool) -> list[str]:
         """One MATCH uses no edge twice. The engine sees to that only within a single pattern."""
         edges = [(number, edge) for number, pattern in enumerate(patterns) for edge in pattern.edges if not edge.length]
-        if len(edges) > _MOST_EDGES:
+        if sum(len(pattern.edges) for pattern in patterns) > _MOST_EDGES:
             raise LimitExceeded(f"A MATCH has more than the limit of {_MOST_EDGES} edges.", "Use `*` for long paths.")
         return [
             f"id({self._name(edge)}) <> id({self._name(other)})"
@@ -153,3 +171,21 @@ class Matching:
             spelled = self.expressions.spell(own).lstrip()
             conditions = [*conditions, f"({spelled})"] if conditions else [spelled]
         return f" WHERE {' AND '.join(conditions)}" if conditions else ""
+
+
+def _has_label(node: str, label: str) -> str:
+    """After a colon the engine takes neither a keyword nor a quoted name. The other way is slower."""
+    if label.isascii() and label.isidentifier() and label.upper() not in _KEYWORDS:
+        return f"{node}:{label}"
+    return f"{text_literal(label)} IN labels(coalesce({node}, null))"
+
+
+def _constants(patterns: Sequence[Pattern], condition: Parts) -> dict[str, list[Part]]:
+    """What a MATCH fixes of each node, as the inside of a `{}`."""
+    found = {}
+    if not any(part.word in ("OR", "XOR", "CASE") for part in condition):
+        for test in split(condition, "AND"):
+            if len(test) == 5 and (test[1].text, test[3].text) == (".", "=") and test[4].text[0] in "'\"$":
+                found[test[0].text] = [test[2], Part(":", 0, ""), test[4]]
+    nodes = (node for pattern in patterns for node in pattern.nodes)
+    return found | {node.name: node.properties for node in nodes if node.name and node.properties}

@@ -6,7 +6,9 @@ That form is a single named edge with a direction, from a bound node to a new on
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from clawvault.cypher.respell.patterns import Element, Pattern
+from clawvault.cypher.respell.patterns import Element, Pattern, as_subquery
+
+NO_LIMIT = f" LIMIT {2**31 - 1}"
 
 
 class OptionalMatch:
@@ -47,10 +49,9 @@ class OptionalMatch:
     def _step_by_step(self) -> str:
         """A row that has a match is extended by every edge and then filtered. Any other gets one row of nulls."""
         patterns, condition, found = self._patterns, self._condition, self._new_name()
-        # A subquery fails without a new node, so it has one more, which is the pattern's first.
-        twin, first = self._new_name(), patterns[0].nodes[0].name
-        plain = f"MATCH {', '.join(map(str, patterns))}, ({twin}) WHERE id({twin}) = id({first}) AND {condition}"
-        self._clauses.append(f" WITH {', '.join(self._bound)}, EXISTS {{ {plain} }} AS {found}")
+        plain = f"MATCH {as_subquery(patterns, self._outer, self._new_name())} WHERE {condition}"
+        # The LIMIT keeps SQLite from running the subquery again wherever `found` is read.
+        self._clauses.append(f" WITH {', '.join(self._bound)}, EXISTS {{ {plain} }} AS {found}{NO_LIMIT} WITH *")
         self._bound.append(found)
         for pattern in patterns:
             hops = self._hops(pattern)
@@ -64,12 +65,14 @@ class OptionalMatch:
                 else:
                     self._either_way(start, edge, reached, found)
                 self._bound += [edge.name, reached]
-                self._required.append(f"id({reached}) = id({end})")
+                self._required.append(f"id({reached}) = id({end})")  # Also false where the edge is missing.
         unmatched = " AND ".join([f"NOT {found}", *(f"{turn} = 0" for turn in self._turns)])
         matched = " AND ".join([found, *self._required, condition])
         kept = dict.fromkeys([*self._outer, *(one.name for pattern in patterns for one in pattern.elements)])
         # A MATCH of a bound node, even a null one, only filters.
-        filtered = f" WITH {', '.join(self._bound)} MATCH ({first}) WHERE ({unmatched}) OR ({matched})"
+        filtered = (
+            f" WITH {', '.join(self._bound)} MATCH ({patterns[0].nodes[0].name}) WHERE ({unmatched}) OR ({matched})"
+        )
         return f"{''.join(self._clauses)}{filtered} WITH {', '.join(kept)}"
 
     def _either_way(self, start: str, edge: Element, end: str, found: str) -> None:

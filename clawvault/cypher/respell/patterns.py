@@ -1,5 +1,6 @@
 """Patterns such as `(a:Task {status: 'open'})-[r:OWNER]->(b)`, taken apart."""
 
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 
 from clawvault.cypher.syntax import Part, Parts, source, split, word_at
@@ -27,11 +28,15 @@ class Element:
 
     def as_node(self) -> str:
         properties = f" {{{source(self.properties)}}}" if self.properties else ""
-        return f"({self.name}{source(self.labels)}{properties})"
+        return f"({self.name}{self._quoted_labels()}{properties})"
 
     def as_edge(self) -> str:
-        inside = f"-[{self.name}{source(self.labels)}{self.length}]-"
+        inside = f"-[{self.name}{self._quoted_labels()}{self.length}]-"
         return "<" * (self.direction < 0) + inside + ">" * (self.direction > 0)
+
+    def _quoted_labels(self) -> str:
+        """The engine takes such as `Order` and `CONTAINS` for keywords."""
+        return "".join(f"`{part.name}`" if part.name else source([part]) for part in self.labels)
 
 
 @dataclass(slots=True)
@@ -50,9 +55,26 @@ class Pattern:
         text = self.nodes[0].as_node() + "".join(steps)
         return (f"{self.path} = " if self.path else "") + (f"{self.function}({text})" if self.function else text)
 
+    def turned(self) -> "Pattern":
+        """The same, read from its other end."""
+        edges = [replace(edge, direction=-edge.direction) for edge in reversed(self.edges)]
+        return replace(self, nodes=self.nodes[::-1], edges=edges)
+
     @property
     def elements(self) -> list[Element]:
         return [*self.nodes, *self.edges]
+
+
+def as_subquery(patterns: Sequence[Pattern], bound: Container[str], twin: str) -> str:
+    """What follows MATCH. A subquery scans every node unless it starts by finding a new one, `twin`, by its id."""
+    first, *others = patterns
+    if first.nodes[0].name not in bound and first.nodes[-1].name in bound and not (first.path or first.function):
+        first = first.turned()
+    start = first.nodes[0]
+    if start.name not in bound:
+        return ", ".join(map(str, patterns))
+    first = replace(first, nodes=[replace(start, name=twin), *first.nodes[1:]])
+    return f"({twin}) WHERE id({twin}) = id({start.name}) MATCH {', '.join(map(str, [first, *others]))}"
 
 
 def read_written(parts: Parts) -> Pattern | None:

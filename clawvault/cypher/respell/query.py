@@ -6,18 +6,21 @@ from functools import lru_cache
 
 from clawvault.cypher import syntax
 from clawvault.cypher.respell.matching import Matching
+from clawvault.cypher.respell.optional_match import NO_LIMIT
 from clawvault.cypher.respell.scope import HIDDEN, Holds, Scope, refusal
 from clawvault.cypher.syntax import Clause, Part, Parts, aliased, source, split, word_at
-from clawvault.errors import InvalidInput
+from clawvault.errors import InvalidInput, LimitExceeded
 
-_NO_LIMIT = 2**31 - 1
+_MOST_CLAUSES = 100
 _DIRECTIONS = ("ASC", "ASCENDING", "DESC", "DESCENDING")
 
 
 @lru_cache(maxsize=64)
 def respell(query: str) -> str:
-    speller, texts = _Query(), [""]
-    for clause in syntax.clauses(syntax.parse(query)):
+    speller, texts, clauses = _Query(), [""], syntax.clauses(syntax.parse(query))
+    if len(clauses) > _MOST_CLAUSES:
+        raise LimitExceeded(f"The query has more than the limit of {_MOST_CLAUSES} clauses.", "Split it.")
+    for clause in clauses:
         texts.append(speller.clause(clause, texts[-1]))
     return "".join(texts)
 
@@ -57,8 +60,8 @@ class _Query:
 
     def _unwind(self, clause: Clause, previous: str) -> str:
         scope, text = self._scope, source(clause.opening)
-        if "EXISTS {" in previous or "OPTIONAL MATCH" in previous:  # It fails right after either.
-            text = f" WITH *{text}"
+        if self._is_sorted or "EXISTS {" in previous or "OPTIONAL MATCH" in previous:  # It fails right after these.
+            text, self._is_sorted = f" WITH *{text}", False
             scope.carry(scope.names)
         text += self._expressions.spell(clause.body)
         alias = aliased(clause.body)[1]
@@ -71,11 +74,12 @@ class _Query:
         after: dict[str, Holds] = {}
         for expression, alias in map(aliased, filter(None, split(clause.body))):
             written = source(expression).strip()
+            scope.constants.pop(alias.text if alias else "", None)
             after |= before if written == "*" else {alias.text if alias else written: before.get(written, "computed")}
         scope.carry(before | after)  # ORDER BY and WHERE see both.
         text += self._subclauses(clause, "ORDER", "SKIP", "LIMIT")
         if "ORDER" in clause.subclauses and "LIMIT" not in clause.subclauses:
-            text += f" LIMIT {_NO_LIMIT}"  # Without one, an aggregate may get the rows unsorted.
+            text += NO_LIMIT  # Without one, an aggregate may get the rows unsorted.
         condition = self._subclauses(clause, "WHERE")
         scope.carry(after)
         self._is_sorted = "ORDER" in clause.subclauses

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from itertools import count
 from typing import Literal
 
+from clawvault.cypher.syntax import Part
 from clawvault.errors import InvalidInput
 
 # The names of the variables that are added start with this.
@@ -22,6 +23,8 @@ class Scope:
         self.names: dict[str, Holds] = {}
         self.carried: set[str] = set()
         """The names that have come through a WITH or an UNWIND."""
+        self.constants: dict[str, list[Part]] = {}
+        """The properties that a node is known to have, as the inside of a `{}`."""
         self._numbers = count()
 
     def new_name(self) -> str:
@@ -36,6 +39,7 @@ class Scope:
 
     def carry(self, names: dict[str, Holds]) -> None:
         self.names, self.carried = names, set(names)
+        self.constants = {name: known for name, known in self.constants.items() if name in names}
 
     def any_node(self) -> str | None:
         return next((name for name, holds in self.names.items() if holds == "node"), None)
