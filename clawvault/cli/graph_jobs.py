@@ -21,7 +21,7 @@ WorkspaceOption = Annotated[
 ]
 EngineOption = Annotated[Engine | None, typer.Option(help="Where queries run; else the setting cypher.engine.")]
 
-# For what no watcher sees: a server coming back, an edit made on it, a file that did not exist before.
+# For what no watcher sees: a server coming back, an edit made on it, a folder that did not exist before.
 _SECONDS_BETWEEN_TURNS = 10
 _MOST_LISTED = 40
 _PLANNED = {"created": "create", "updated": "update", "removed": "remove", "backed up": "back up to", "wrote": "write"}

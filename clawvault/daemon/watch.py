@@ -47,8 +47,8 @@ def vault_changes(root: Path, *, stop: Event | None = None) -> Iterator[None]:
 
 
 def path_changes(*paths: Path, stop: Event | None = None) -> Iterator[None]:
-    """The same for any files and folders, such as transcripts. They must exist."""
-    paths = tuple(path.resolve(strict=True) for path in paths)
+    """The same for any files and folders, such as transcripts. A file need not exist yet, but its folder must."""
+    paths = tuple(path.resolve() for path in paths)
     # A file is watched through its folder, since a save may replace it. SQLite writes to `name-wal` beside it.
     folders = [path if path.is_dir() else path.parent for path in paths]
     prefixes = tuple(map(str, paths))

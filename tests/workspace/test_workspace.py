@@ -1,10 +1,12 @@
 import plistlib
 import time
+from contextlib import closing
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from clawvault.daemon.watch import path_changes
 from clawvault.errors import InvalidInput, Unavailable
 from clawvault.workspace.directives import read_directive
 from clawvault.workspace.flat_files import split
@@ -291,6 +293,17 @@ def wait_for(file, text):
     while text not in file.read_text():
         assert time.monotonic() < deadline
         time.sleep(0.02)
+
+
+def test_watch_sees_a_file_that_is_made_later(vault, synced, monkeypatch, cli):
+    watched = []
+    monkeypatch.setattr("clawvault.cli.graph_jobs.keep_running", lambda vault, turn, files: watched.extend(files))
+    cli("workspace", "sync", synced, "--watch")
+    assert synced / "TOOLS.md" in watched
+    with closing(path_changes(*watched)) as turns:
+        next(turns)
+        put(synced, {"TOOLS.md": UPSTREAM_STUBS["TOOLS.md"]})
+        next(turns)
 
 
 def test_watch_follows_both_sides_and_does_not_loop(vault, synced, spawn):

@@ -142,7 +142,7 @@ def sync(
     graph_jobs.print_changes(report, json=json)
     names = [IDENTITY_FILE, *(file.name + suffix for file in FLAT_FILES for suffix in ("", SIDECAR_SUFFIX))]
     files = [place / name for place in opened.workspace.folders(folder) for name in names]
-    graph_jobs.keep_running(opened, turn, [file for file in files if file.exists()])
+    graph_jobs.keep_running(opened, turn, [file for file in files if file.parent.is_dir()])
 
 
 @app.command(
