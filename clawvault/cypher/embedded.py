@@ -7,7 +7,6 @@ from clawvault.cypher.statement import Statement
 from clawvault.index.database import DAMAGED
 from clawvault.index.graph_file import GraphFile, GraphWriter
 from clawvault.model import Progress
-from clawvault.settings.workspace import WORKSPACE
 from clawvault.store import Store
 
 _NOTES_BETWEEN_REPORTS = 2000
@@ -20,21 +19,21 @@ class Embedded:
         self._file: GraphFile | None = None
         self._stamp: str | None = None
 
-    def run(self, statement: Statement, parameters: str, seconds: float) -> Rows:
+    def run(self, statement: Statement, parameters: str, workspace: str, seconds: float) -> Rows:
         self._sandbox.start()  # It starts up while the notes are scanned.
         try:
-            return self._run(statement, parameters, seconds)
+            return self._run(statement, parameters, workspace, seconds)
         except (GraphDamaged, *DAMAGED):
             self.close()
             GraphFile(self._store.index.folder()).discard()
-            return self._run(statement, parameters, seconds)
+            return self._run(statement, parameters, workspace, seconds)
 
     def close(self) -> None:
         self._sandbox.close()
         self._file = None
 
-    def _run(self, statement: Statement, parameters: str, seconds: float) -> Rows:
-        index, workspace = self._store.fresh(), self._store.config.get(WORKSPACE)
+    def _run(self, statement: Statement, parameters: str, workspace: str, seconds: float) -> Rows:
+        index = self._store.fresh()
         stamp = f"{index.generation} {workspace}"
         if self._file is None or stamp != self._stamp or not self._file.path.exists():
             file = GraphFile(index.folder())

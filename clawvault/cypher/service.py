@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any, Literal
 
+from clawvault.config import Config
 from clawvault.cypher.embedded import Embedded
 from clawvault.cypher.rows import Rows
 from clawvault.cypher.sandbox import SECONDS
@@ -12,6 +13,7 @@ from clawvault.cypher.server import Server
 from clawvault.cypher.statement import read_statement
 from clawvault.errors import InvalidInput
 from clawvault.settings.cypher import ENGINE
+from clawvault.settings.workspace import WORKSPACE
 from clawvault.store import Store
 
 Engine = Literal["embedded", "neo4j"]
@@ -39,9 +41,10 @@ class Cypher:
         if not 0.001 <= timeout <= _MAX_SECONDS:
             raise InvalidInput(f"The time limit cannot be {timeout:g} s.", f"Give from 0.001 to {_MAX_SECONDS}.")
         encoded = _encode({name: given[name] for name in statement.parameters})
-        if chosen_engine(self._store, engine) == "neo4j":
+        config = self._store.config
+        if chosen_engine(config, engine) == "neo4j":
             return self._server.read(statement.text, json.loads(encoded), timeout)
-        return self._embedded.run(statement, encoded, timeout)
+        return self._embedded.run(statement, encoded, config.get(WORKSPACE), timeout)
 
     def close(self) -> None:
         """End the query process and the connection to Neo4j. The next query starts them again."""
@@ -49,10 +52,10 @@ class Cypher:
         self._server.close()
 
 
-def chosen_engine(store: Store, engine: str | None) -> Engine:
+def chosen_engine(config: Config, engine: str | None) -> Engine:
     if engine not in (None, "embedded", "neo4j"):
         raise InvalidInput(f"There is no engine {engine!r}.", "Use embedded or neo4j.")
-    return "neo4j" if (engine or store.config.get(ENGINE)) == "neo4j" else "embedded"
+    return "neo4j" if (engine or config.get(ENGINE)) == "neo4j" else "embedded"
 
 
 def _encode(parameters: Mapping[str, Any]) -> str:

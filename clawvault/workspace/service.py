@@ -195,7 +195,7 @@ class Workspace:
         engine: Engine | None = None,
     ) -> Changes:
         store, name = self._store, chosen_workspace(self._store, workspace)
-        chosen = chosen_engine(store, engine)
+        chosen = chosen_engine(store.config, engine)
         pushed: set[tuple[str, str]] = set()
         default = store.config.get(WORKSPACE)
 

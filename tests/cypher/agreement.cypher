@@ -390,3 +390,9 @@ MATCH (t:Task) WHERE t.due IS NOT NULL WITH collect(t.due) AS l RETURN size([d I
 MATCH (p:Person) WITH collect(p) AS ps RETURN [x IN ps | COUNT { (x)--() }] AS a
 MATCH (p:Person) WITH collect(p) AS ps RETURN [x IN ps WHERE (x)<-[:TEAM]-() | x.name] AS a
 MATCH (p:Person) RETURN p.id, [(p)<--(n) WHERE any(t IN n.tags WHERE t = 'web') | n.id + labels(n)[0]] AS a, [(p)-[r:WORKS_WITH]->(n) | {t: type(r), w: r.weight, n: n.name}] AS b
+MATCH (a:Project) WITH a ORDER BY a.name LIMIT 1 MATCH (a)-[*1..2]->(n) RETURN labels(n)[0] AS l, count(*) ORDER BY l
+MATCH (a:Project) WITH a ORDER BY a.name LIMIT 1 MATCH p = (a)-[*1..2]->(n) RETURN n.id AS i, length(p) AS l ORDER BY l, i
+MATCH (a:Project) WITH a ORDER BY a.name LIMIT 1 MATCH p = (a)-[*1..2]->(n) UNWIND nodes(p) AS x RETURN x.id, count(*)
+MATCH (a:Project) WITH a ORDER BY a.name LIMIT 1 MATCH (a)-[r]->(n) RETURN startNode(r).id AS s, r.weight AS w, n.id AS i ORDER BY i, s, w
+MATCH (a:Person) OPTIONAL MATCH (a)-[r]-(n:Project) RETURN a.id, startNode(r).id, endNode(r).name, startNode(r) = a
+MATCH (a:Person) MATCH (a)-[*1..2]->(b) OPTIONAL MATCH (b)-[r]-(n:Project) RETURN a.id, b.id, count(r)

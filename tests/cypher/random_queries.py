@@ -29,9 +29,11 @@ class RandomQueries:
     def _condition(self):
         node, other = self._pick(self._nodes), self._pick(self._nodes)
         pattern = f"({node}){self._edge()}({self._pick(LABELS)})"
+        # Neo4j 5.26.0 itself loses rows if an OPTIONAL MATCH counts the edges of a node that was bound before.
+        counted = f"({self._nodes[-1]}){self._edge()}({self._pick(LABELS)})"
         return self._pick(
             [
-                *(pattern, f"NOT {pattern}", f"COUNT {{ {pattern} }} > 1", f"NOT ({node}){self._edge()}({other})"),
+                *(pattern, f"NOT {pattern}", f"COUNT {{ {counted} }} > 1", f"NOT ({node}){self._edge()}({other})"),
                 *(f"{node}.status <> 'done'", f"{node}.name CONTAINS 'a'", f"{node}.due IS NULL", f"NOT {node}:Task"),
                 *(f"size({node}.tags) = 0", f"{node}.name <= {other}.name", f"{node} IS NOT NULL"),
                 *(f"type({edge}) <> 'LINKS_TO'" for edge in self._edges),

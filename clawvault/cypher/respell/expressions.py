@@ -145,8 +145,10 @@ class Expressions:
 
 def _lookup(variable: str, key: Part) -> str:
     """The engine's own id and type would hide a node's. A plain 'properties' it would look up in the properties."""
-    plain = f"{variable}.{key.text}"
-    return f"coalesce({variable}['proper' + 'ties']['{key.name}'], {plain})" if key.name in ("id", "type") else plain
+    plain, properties = f"{variable}.{key.text}", f"{variable}['proper' + 'ties']"
+    if key.name not in ("id", "type"):
+        return plain
+    return f"CASE WHEN {properties} IS NULL THEN {plain} ELSE {properties}['{key.name}'] END"
 
 
 def _end_of_lookups(parts: Parts, position: int) -> int:

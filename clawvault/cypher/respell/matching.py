@@ -65,7 +65,8 @@ class Matching:
         conditions = self._apart(patterns, pairs_within=True)
         for pattern in patterns:
             for element in pattern.elements:
-                self._name(element)
+                if not element.length:
+                    self._name(element)
             conditions += self._take_conditions(pattern.elements) + self._take_labels(pattern.nodes)
         self._bind(patterns)
         scope.carry(scope.names)

@@ -61,7 +61,7 @@ class _Query:
     def _unwind(self, clause: Clause, previous: str) -> str:
         scope, text = self._scope, source(clause.opening)
         if self._is_sorted or "EXISTS {" in previous or "OPTIONAL MATCH" in previous:  # It fails right after these.
-            text, self._is_sorted = f" WITH *{text}", False
+            text, self._is_sorted = scope.with_all() + text, False
             scope.carry(scope.names)
         text += self._expressions.spell(clause.body)
         alias = aliased(clause.body)[1]
@@ -70,7 +70,7 @@ class _Query:
 
     def _with(self, clause: Clause) -> str:
         scope, before = self._scope, self._scope.names
-        text = self._opening(clause) + self._expressions.spell(clause.body)
+        text = self._unsorted(clause) + self._opening(clause) + self._expressions.spell(clause.body)
         after: dict[str, Holds] = {}
         for expression, alias in map(aliased, filter(None, split(clause.body))):
             written = source(expression).strip()
@@ -88,11 +88,12 @@ class _Query:
         if condition and (node := scope.any_node()) and not needs_dropped:
             return f"{text} MATCH ({node}){condition}"
         if condition and clause.subclauses.keys() & {"ORDER", "SKIP", "LIMIT"}:
-            text, self._is_sorted = f"{text} WITH *", False
+            text, self._is_sorted = text + scope.with_all(), False
         return text + condition
 
     def _return(self, clause: Clause) -> str:
         """Columns get other names, since the engine confuses them with variables and with its tables' columns."""
+        opening = self._unsorted(clause) + self._opening(clause)
         items = [aliased(item) for item in split(clause.body)]
         keys = [_sort_key(key) for key in split(clause.subclauses.get("ORDER", [])[2:]) if key]
         has_star = any(_shape(expression) == ("*",) for expression, _ in items)
@@ -115,7 +116,7 @@ class _Query:
             same_column = None if _shape(key)[0] in by_name else by_shape.get(_shape(key))
             order.append(f" {same_column or self._expressions.spell(key)}{source(direction)}")
         self._expressions.columns = {}
-        text = self._opening(clause) + ",".join(columns) + source(clause.subclauses.get("ORDER", [])[:2])
+        text = opening + ",".join(columns) + source(clause.subclauses.get("ORDER", [])[:2])
         return text + ",".join(order) + self._subclauses(clause, "WHERE", "SKIP", "LIMIT")
 
     def _opening(self, clause: Clause) -> str:
@@ -123,7 +124,14 @@ class _Query:
         if is_distinct_star and any(name.startswith(HIDDEN) for name in self._scope.names):
             raise refusal("DISTINCT * here", "Name the variables")
         self._check_grouping([aliased(item)[0] for item in split(clause.body)])
-        return (" WITH *" if self._is_sorted and "ORDER" in clause.subclauses else "") + source(clause.opening)
+        return source(clause.opening)
+
+    def _unsorted(self, clause: Clause) -> str:
+        """Or the last WITH's ORDER BY would come ahead of this clause's own."""
+        if not (self._is_sorted and "ORDER" in clause.subclauses):
+            return ""
+        self._scope.carry(self._scope.names)
+        return self._scope.with_all()
 
     def _check_grouping(self, expressions: list[Parts]) -> None:
         """Neo4j refuses `{status: t.status, n: count(*)}`. The engine takes any one row's status."""

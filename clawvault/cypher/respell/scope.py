@@ -41,6 +41,10 @@ class Scope:
         self.names, self.carried = names, set(names)
         self.constants = {name: known for name, known in self.constants.items() if name in names}
 
+    def with_all(self) -> str:
+        """A WITH that changes nothing. `WITH *` fails after a pattern with a `*`."""
+        return f" WITH {', '.join(self.names) or '*'}"
+
     def any_node(self) -> str | None:
         return next((name for name, holds in self.names.items() if holds == "node"), None)
 
