@@ -43,6 +43,8 @@ def set_up(target: str) -> None:
     print("Setting up .venv; this takes a minute the first time.", file=sys.stderr)
     if not PYTHON.exists():
         venv.create(ENVIRONMENT, with_pip=True)
+    # The launcher that an older pip writes for `vault` imports `re`, which adds half of Python's start-up time.
+    run("-m", "pip", "install", "--quiet", "pip>=25.2")
     run("-m", "pip", "install", "--quiet", "--constraint", "requirements.lock", "--editable", target)
     done.touch()
 

@@ -82,8 +82,8 @@ class Benchmark:
         self.vault = cache(lambda size: speed_vaults.embedded(make_vault, work, size))
 
     def warm(self) -> Iterator[Row]:
-        for size in self.sizes:
-            settle(self.vault(size))
+        for root in [*map(self.vault, self.sizes)]:  # All are built before the first process starts.
+            settle(root)
         bare, original, times = [], [], defaultdict(list)
         for question in self.in_turn_with_the_original(original):
             bare.append(timed(sys.executable, "-c", "pass"))

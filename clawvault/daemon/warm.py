@@ -9,6 +9,7 @@ from pathlib import Path
 from clawvault.config import find_vault, models_folder
 from clawvault.daemon.caller import Declined
 from clawvault.daemon.inotify import Watcher
+from clawvault.index import passages
 from clawvault.model import Progress
 from clawvault.vault import Vault
 
@@ -27,6 +28,7 @@ class WarmVault:
         """Why background work last failed."""
         self._open: tuple[Path, Vault] | None = None
         self._is_warm = False
+        self._reading_ahead = passages.read_ahead(lambda: self.vault._store.index.database)
         self._in_background = False
         self._slice = 4
 
@@ -54,7 +56,9 @@ class WarmVault:
         self._in_background = True
         try:
             self.problem = None
-            return self._embed_a_slice() if self._is_warm else self._warm_up()
+            if not self._is_warm:
+                return self._warm_up()
+            return self._embed_a_slice() or next(self._reading_ahead, False)
         except Exception as error:  # The next call meets the same fault, and reports it to someone who can act.
             self.problem = str(error) or type(error).__name__
             return False

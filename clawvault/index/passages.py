@@ -1,7 +1,7 @@
 """The passages of each searched note: keeping them, and reading them back."""
 
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -59,6 +59,8 @@ INSERT INTO backlog_model VALUES ('');
 """
 
 _CACHE_KB = 32_000
+# About 400 MB in all, and 4 MB in a step.
+_MOST_READ_AHEAD, _READ_IN_A_STEP = 100_000, 2000
 
 IN_LIST = "IN (SELECT value FROM json_each(?))"
 
@@ -196,6 +198,20 @@ def erase_traces(connection: apsw.Connection) -> None:
     vectors.drop_unused(connection)
     # FTS5 only marks a deletion, and keeps the term until a merge.
     connection.execute("INSERT INTO postings (postings) VALUES ('rebuild')")
+
+
+def read_ahead(database: Callable[[], "Database"]) -> Iterator[bool]:
+    """Bring the newest rows into the system's file cache, step by step. From disk, a search takes twice as long.
+
+    It goes through SQLite, since closing the file by any other handle would drop this process's locks on it.
+    """
+    for table in ("vectors", "passages"):
+        end = database().value(f"SELECT coalesce(max(key), 0) FROM {table}")
+        for start in range(max(end - _MOST_READ_AHEAD, 0), end, _READ_IN_A_STEP):
+            database().value(
+                f"SELECT count(*) FROM {table} WHERE key BETWEEN ? AND ?", (start, start + _READ_IN_A_STEP)
+            )
+            yield True
 
 
 def count(database: "Database") -> int:
