@@ -157,6 +157,8 @@ def _vectors(store: Store, fix: bool) -> Iterator[Finding]:
             yield Finding("model", "warning", error.message, error.hint)
             return
     coverage = recall.coverage()
+    if coverage.is_turned_off:
+        return
     if not coverage.model_present:
         message = f"the embedder {coverage.model} is not downloaded, so search runs on keywords alone"
         yield Finding("model", "warning", message, "Run `vault embed` once while online.")

@@ -66,7 +66,7 @@ def status(store: Store) -> Status:
             issues.append(f"Files that cannot be read in full: {len(problems)}. Run `vault doctor`.")
         if copies := index.notes.paths_with_role("conflict"):
             issues.append(f"Sync conflict copies: {len(copies)}. Run `vault doctor`.")
-    if not coverage.model_present:
+    if not (coverage.model_present or coverage.is_turned_off):
         issues.append("The embedder is not downloaded, so search runs on keywords. Run `vault embed`.")
     name = store.config.get(NAME) or store.root.name
     return Status(name, str(store.root), counts, coverage.passages, coverage.embedded, coverage.model, tuple(issues))

@@ -140,3 +140,4 @@ class Coverage:
     model: str
     """Its Hugging Face name or folder, or `none`."""
     model_present: bool
+    is_turned_off: bool

@@ -158,6 +158,7 @@ class Recall:
             embedded=total - backlog.passages_waiting(database),
             model=model.source if model else name,
             model_present=bool(model and model.is_present),
+            is_turned_off=model is None,
         )
 
     def backlog(self) -> int:

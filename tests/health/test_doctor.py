@@ -51,6 +51,12 @@ def test_a_missing_model_is_reported(spawn):
     assert "not downloaded" in out and "vault embed" in out
 
 
+def test_a_model_that_was_turned_off_is_not_missed(cli, write):
+    write("facts/flour.md", "Comes at six.")
+    cli("config", "set", "recall.embedder", "none")
+    assert "embed" not in cli("doctor").out + cli("status").out
+
+
 def test_status_and_stats_count_the_vault(cli, write):
     write("facts/a.md", "[[b]] [[gone]] #kit")
     write("b.md", "")

@@ -29,7 +29,7 @@ def embed(
         output.as_json(
             {"added": added, "embedded": coverage.embedded, "passages": coverage.passages, "model": coverage.model}
         )
-    elif not coverage.model_present:
+    elif coverage.is_turned_off:
         output.say("Vectors are turned off. Turn them on with: vault config set recall.embedder english")
     else:
         output.say(
