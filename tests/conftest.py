@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -28,6 +29,11 @@ settings.register_profile(
 )
 settings.register_profile("long", settings.get_profile("quick"), max_examples=2000)
 settings.load_profile(os.environ.get("CLAWVAULT_TEST_PROFILE", "quick"))
+
+# A test that is about time zones sets one in its vault. Workers and commands inherit this, on Windows too.
+os.environ["TZ"] = "UTC0"
+if sys.platform != "win32":
+    time.tzset()
 
 KEPT_VARIABLES = {"CLAWVAULT_PARTS", "CLAWVAULT_TEST_PROFILE"}
 DOWNLOADED_MODELS = models_folder()

@@ -101,6 +101,8 @@ def _parse_words(words: str, clock: Clock, future: bool) -> datetime:
             languages=["en"],
             settings={
                 "RELATIVE_BASE": clock.now().replace(tzinfo=None),
+                # It counts on the user's wall clock. Left to find the zone, it fails on one such as `TZ=CET-1CEST`.
+                "TIMEZONE": "UTC",
                 "PREFER_DATES_FROM": "future" if future else "past",
             },
         )

@@ -50,3 +50,10 @@ def test_an_unclear_date_is_refused(typed, cause):
 def test_a_day_that_the_month_lacks_is_not_taken_for_a_year(typed):
     with pytest.raises(InvalidInput, match="not a date"):
         parse_day(typed, CLOCK)
+
+
+def test_words_are_read_where_the_system_zone_is_a_rule_and_no_name(spawn):
+    out, error = spawn(
+        "task", "add", "Sweep", "--due", "3rd of march 2031", "--json", env={"TZ": "CET-1"}
+    ).communicate()
+    assert "2031-03-03" in out, error
