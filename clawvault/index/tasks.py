@@ -214,7 +214,9 @@ class WorkIndex:
             " CROSS JOIN notes ON notes.key = wanted.value CROSS JOIN contents ON contents.note = notes.key",
             (keys,),
         )
+        # Parsed as one list, thousands of notes share their keys and the parser's set-up.
+        parsed = json.loads(f"[{','.join(row[3] for row in rows)}]")
         return [
-            Row(path, title, json.loads(properties), body, problem, holds.get(key, ()))
-            for key, path, title, properties, body, problem in rows
+            Row(path, title, properties, body, problem, holds.get(key, ()))
+            for (key, path, title, _, body, problem), properties in zip(rows, parsed, strict=True)
         ]

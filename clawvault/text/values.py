@@ -67,5 +67,5 @@ def task_status(value: str | None) -> str:
 def _flatten(value: Any) -> list[Any]:
     # An unquoted `[[Roof]]` is a list inside a list to YAML.
     if isinstance(value, list):
-        return [leaf for item in value for leaf in _flatten(item)]
+        return [leaf for item in value for leaf in ((item,) if isinstance(item, str) else _flatten(item))]
     return [] if value is None or isinstance(value, dict) else [value]

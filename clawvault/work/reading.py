@@ -121,12 +121,15 @@ class _Fields:
         self._spellings = {key.lower(): key for key in properties}
 
     def text(self, key: str, tidy: Callable[[str], str] = str) -> str | None:
-        if not self._has(key):
+        if key not in self._spellings:
             return None
-        typed = values.text_of(self.clean, key)
+        if self._spellings[key] != key:
+            self._respell(key, key)
+        value = self.clean[key]
+        typed = value.strip() if isinstance(value, str) else values.text_of(self.clean, key)
         tidied = tidy(typed) if typed else None
         # A list of several owners stays whole, though only the first is the owner.
-        if tidied and len(self.clean[key] if isinstance(self.clean[key], list) else ()) <= 1:
+        if tidied and not (isinstance(value, list) and len(value) > 1):
             self.clean[key] = tidied
         return tidied
 
@@ -158,7 +161,10 @@ class _Fields:
         for name in (key, *others):
             if spelled := self._spellings.get(name):
                 if spelled != key:
-                    self.clean[key] = self.clean.pop(spelled)
-                    self._spellings[name] = key
+                    self._respell(name, key)
                 return True
         return False
+
+    def _respell(self, name: str, key: str) -> None:
+        self.clean[key] = self.clean.pop(self._spellings[name])
+        self._spellings[name] = key
