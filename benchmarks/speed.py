@@ -159,7 +159,7 @@ class Benchmark:
             vault.embed()
             ways = {"ours": lambda: vault.embed(force=True), **bare_model(embedder_name(vault._store.config), texts)}
             times = defaultdict(list)
-            for _ in range(3):
+            for _ in range(7):
                 for name, way in ways.items():
                     began = time.perf_counter()
                     way()
