@@ -7,8 +7,10 @@ words exchanged, and with synthetic vectors. `--work` keeps the vaults for the n
 """
 
 import argparse
+import compileall
 import gzip
 import json
+import os
 import random
 import re
 import subprocess
@@ -17,24 +19,30 @@ import tempfile
 import time
 import uuid
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 from speed_vaults import fill_with_synthetic_vectors
 
-from clawvault import Vault
+import clawvault
+from clawvault import Turn, Vault, wire
 from clawvault.files.cursors import REFLECTED, CursorStore
 from clawvault.hosts import program
 from clawvault.transcripts.reader import read
 
-RUNS = 60
+RUNS, UPKEEP_RUNS = 60, 7
 YEAR_MESSAGES = 73_000
-# A hook writes its records after it has answered. The next call must not be charged for that.
+# Hooks come after a pause, with the processor's caches cold.
 PAUSE_SECONDS = 0.05
+PYTHON, BASELINE = "`python -c pass`", "Baseline"
+IN_BASELINE = ("A prompt", "A start", "The end of a turn")
+NEW_ERROR = "ModuleNotFoundError: No module named 'dateutil'"
 LONG_WORD = re.compile(r"\b[a-z]{7,}\b")
 
 
@@ -48,9 +56,23 @@ class Subject:
         command = [self.program, *words, "--vault", str(self.vault)]
         return subprocess.run(command, input=given, capture_output=True, text=True, check=True).stdout
 
-    def hook(self, event: str, folder: Path, **fields: str) -> str:
+    def hook(self, event: str, folder: Path, host: str = "claude-code", **fields: str) -> str:
         sent = {"session_id": str(uuid.uuid4()), "cwd": str(folder), **fields}
-        return self.run("hooks", "run", "claude-code", event, given=json.dumps(sent))
+        return self.run("hooks", "run", host, event, given=json.dumps(sent))
+
+    def is_working(self) -> bool:
+        """Ask the resident process, which answers once it has done what the last hook left for later."""
+        channel = wire.connect(wire.address_of(str(self.vault)))
+        if channel is None:
+            return False
+        with closing(channel):
+            channel.receive()
+            channel.send(wire.STATUS)
+            return bool(json.loads(channel.receive()[1][0])["working"])
+
+    def wait_until_idle(self) -> None:
+        while self.is_working():
+            time.sleep(0.1)
 
 
 def seconds(work: Callable[..., object], *arguments: Any, **named: Any) -> float:
@@ -80,65 +102,112 @@ def take_in(subject: Subject, transcripts: list[tuple[Path, Path]]) -> None:
     subject.run("embed")
 
 
-def make_year(root: Path, transcripts: list[tuple[Path, Path]]) -> None:
+def year_of(transcripts: list[tuple[Path, Path]]) -> Iterator[list[Turn]]:
     sessions, choose = [list(read(file)) for file, _ in transcripts], random.Random(1)
     each_round = sum(turn.role in ("user", "assistant") for turns in sessions for turn in turns)
     count = len(sessions) * YEAR_MESSAGES // each_round
     words = sorted({word for turns in sessions for turn in turns for word in LONG_WORD.findall(turn.text)})
-    with Vault.init(root) as vault:
-        exchanged: dict[str, str] = {}
-        for number in range(count):
-            turns = sessions[number % len(sessions)]
-            if number % len(sessions) == 0:
-                is_last = count - number <= len(sessions)
-                exchanged = dict(zip(words, words if is_last else choose.sample(words, len(words)), strict=True))
-            start = datetime.now(UTC) - timedelta(days=1 + 364 * (1 - number / count))
-            vault.ledger.observe(
-                replace(
-                    turn,
-                    id=f"{number}-{turn.id}",
-                    session=f"session-{number}",
-                    time=start + timedelta(seconds=5 * place),
-                    text=LONG_WORD.sub(lambda word, into=exchanged: into[word[0]], turn.text),
-                )
-                for place, turn in enumerate(turns)
+    exchanged: dict[str, str] = {}
+    for number in range(count):
+        if number % len(sessions) == 0:
+            is_last = count - number <= len(sessions)
+            exchanged = dict(zip(words, words if is_last else choose.sample(words, len(words)), strict=True))
+        start = datetime.now(UTC) - timedelta(days=1 + 364 * (1 - number / count))
+        yield [
+            replace(
+                turn,
+                id=f"{number}-{turn.id}",
+                session=f"session-{number}",
+                time=start + timedelta(seconds=5 * place),
+                text=LONG_WORD.sub(lambda word, into=exchanged: into[word[0]], turn.text),
             )
-            print(f"\rThe year: {number + 1} of {count} sessions", end="", file=sys.stderr)
+            for place, turn in enumerate(sessions[number % len(sessions)])
+        ]
+        print(f"\rThe year: {number + 1} of {count} sessions", end="", file=sys.stderr)
+
+
+def make_year(root: Path, transcripts: list[tuple[Path, Path]]) -> None:
+    with Vault.init(root) as vault:
+        for turns in year_of(transcripts):
+            vault.ledger.observe(turns)
         vault.ledger.reflect()
 
 
-def time_hooks(subjects: list[Subject], prompts: list[tuple[str, Path]], ended: Path) -> dict[str, dict[str, float]]:
-    """Take turns in a new order each time, so that a change in the machine's load falls on all alike."""
+def make_baseline_year(subject: Subject, transcripts: list[tuple[Path, Path]]) -> None:
+    """Give another release the same messages, through its command line and without vectors."""
+    subprocess.run([subject.program, "init", subject.vault], capture_output=True, check=True)
+    with tempfile.TemporaryDirectory() as folder:
+        for turns in year_of(transcripts):
+            said = (turn for turn in turns if turn.role in ("user", "assistant"))
+            records = ({"role": turn.role, "content": turn.text, "timestamp": str(turn.time)} for turn in said)
+            Path(folder, f"{turns[0].session}.jsonl").write_text("\n".join(map(json.dumps, records)), encoding="utf-8")
+        subject.run("replay", folder)
+    subject.run("reflect")
+
+
+def write_exchange(file: Path, prompt: str, folder: Path) -> None:
+    common = {"sessionId": file.stem, "cwd": str(folder), "timestamp": datetime.now(UTC).isoformat()}
+    said = {"user": prompt, "assistant": "I have made that change, and the tests pass."}
+    records = ({**common, "type": role, "message": {"role": role, "content": text}} for role, text in said.items())
+    file.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
+
+
+def time_hooks(subjects: list[Subject], prompts: list[tuple[str, Path]], work: Path) -> dict[str, dict[str, float]]:
+    """Take turns in a new order each time, so that a change in the machine's load falls on all alike.
+
+    As in real use, each prompt follows a turn that has just changed the vault.
+    """
     times: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     choose = random.Random(1)
+
+    def time_each(events: dict[str, tuple[str, str, dict[str, str]]], folder: Path) -> None:
+        calls = [(each, row) for each in subjects for row in events if each.name != BASELINE or row in IN_BASELINE]
+        for subject, row in choose.sample(calls, len(calls)):
+            host, event, fields = events[row]
+            times[row][subject.name].append(seconds(subject.hook, event, folder, host, **fields))
+            subject.is_working()
+            times[PYTHON][subject.name].append(seconds(subprocess.run, [sys.executable, "-c", "pass"]))
+
     for subject in subjects:
         subject.hook("UserPromptSubmit", prompts[0][1], prompt="Warm up the embedder, please.")
-        while json.loads(subject.run("daemon", "status", "--json"))["working"]:
-            time.sleep(0.5)
-    for prompt, folder in choose.sample(prompts, RUNS):
+    chosen = choose.sample(prompts, RUNS + 1)
+    for number, ((earlier, place), (prompt, folder)) in enumerate(pairwise(chosen)):
+        write_exchange(transcript := work / f"{uuid.uuid4()}.jsonl", earlier, place)
+        ended = {"session_id": transcript.stem, "transcript_path": str(transcript)}
+        time_each({"The end of a turn": ("claude-code", "Stop", ended)}, place)
+        for subject in subjects:
+            subject.wait_until_idle()
+        transcript.unlink()
         events = {
-            "A prompt": ("UserPromptSubmit", {"prompt": prompt}),
-            "The end of a turn": ("Stop", {"transcript_path": str(ended)}),
-            "A start": ("SessionStart", {}),
+            "A prompt": ("claude-code", "UserPromptSubmit", {"prompt": prompt}),
+            "A start": ("claude-code", "SessionStart", {}),
+            "A command that worked": ("codex", "PostToolUse", {"tool_response": "12 passed in 0.31s"}),
+            "A command that failed, with no fix known": ("claude-code", "PostToolUseFailure", {"error": NEW_ERROR}),
         }
-        calls = [(subject, row) for subject in subjects for row in events]
-        for subject, row in choose.sample(calls, len(calls)):
-            times[row][subject.name].append(seconds(subject.hook, events[row][0], folder, **events[row][1]))
-            times["`python -c pass`"][subject.name].append(seconds(subprocess.run, [sys.executable, "-c", "pass"]))
+        time_each(events, folder)
+        print(f"\rTiming: {number + 1} of {RUNS}", end="", file=sys.stderr)
     return {row: {name: median(taken) for name, taken in by_name.items()} for row, by_name in times.items()}
 
 
 def time_upkeep(year: Subject, folder: Path) -> None:
-    starts = []
+    starts, pythons = [], []
     with Vault(year.vault) as vault:
-        for _ in range(3):
+        for _ in range(UPKEEP_RUNS):
             CursorStore(vault._store.files).set({REFLECTED: ""})
+            year.wait_until_idle()
+            pythons.append(seconds(subprocess.run, [sys.executable, "-c", "pass"]))
             starts.append(seconds(year.hook, "SessionStart", folder))
             while vault.ledger.is_reflection_due():
                 time.sleep(0.5)
-    print(f"\nOn the year, a start with a reflection due: {median(starts) * 1000:.0f} ms")
-    print(f"`reflect` with nothing new: {median(seconds(year.run, 'reflect') for _ in range(3)):.2f} s")
+    start = median(starts)
+    print(f"\nOn the year, a start with a reflection due: {start * 1000:.0f} ms ({start / median(pythons):.1f}×)")
     print(f"Resident memory: {json.loads(year.run('daemon', 'status', '--json'))['memory_bytes'] / 1e6:.0f} MB")
+
+
+def time_reflection(years: list[Subject]) -> None:
+    rounds = [[seconds(year.run, "reflect") for year in years] for _ in range(UPKEEP_RUNS)]
+    for year, taken in zip(years, zip(*rounds, strict=True), strict=True):
+        print(f"{year.name}, `reflect` with nothing new: {median(taken):.2f} s")
 
 
 def measure(data: dict[str, Any], work: Path, baseline: str | None, has_year: bool) -> None:
@@ -147,8 +216,9 @@ def measure(data: dict[str, Any], work: Path, baseline: str | None, has_year: bo
     prompts = [(each["prompt"], work / project_of[each["session"]]) for each in data["memories"]]
     prompts += [(each["prompt"], work / each["project"]) for each in data["routine"]]
     subjects = [Subject("This release", program.command()[0], work / "vault")]
-    subjects += [Subject("Baseline", baseline, work / "baseline")] if baseline else []
+    subjects += [Subject(BASELINE, baseline, work / "baseline")] if baseline else []
     year = Subject("A year", program.command()[0], work / "year")
+    earlier_years = [Subject("A year in the baseline", baseline, work / "baseline-year")] if baseline else []
     try:
         for subject in subjects:
             if not subject.vault.exists():
@@ -156,21 +226,26 @@ def measure(data: dict[str, Any], work: Path, baseline: str | None, has_year: bo
         if has_year:
             if not year.vault.exists():
                 make_year(year.vault, transcripts)
+            for earlier in earlier_years:
+                if not earlier.vault.exists():
+                    make_baseline_year(earlier, transcripts)
             with Vault(year.vault) as vault, vault.snapshot():
                 fill_with_synthetic_vectors(vault)
             subjects.append(year)
-        times = time_hooks(subjects, prompts, transcripts[0][0])
+        times = time_hooks(subjects, prompts, work)
         print(
             "\n| Median ms |",
             " | ".join(subject.name for subject in subjects),
             "|\n|---" + "|---" * len(subjects) + "|",
         )
-        python = median(times["`python -c pass`"].values())
+        python = median(times[PYTHON].values())
         for row, taken in sorted(times.items()):
-            cells = (f"{taken[each.name] * 1000:.0f} ({taken[each.name] / python:.1f}×)" for each in subjects)
+            found = (taken.get(each.name) for each in subjects)
+            cells = (f"{each * 1000:.1f} ({each / python:.2f}×)" if each else "" for each in found)
             print(f"| {row} | {' | '.join(cells)} |")
         if has_year:
             time_upkeep(year, prompts[0][1])
+            time_reflection([year, *earlier_years])
     finally:
         for subject in subjects:
             subject.run("daemon", "stop")
@@ -185,6 +260,11 @@ def main() -> None:
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         work = (given.work or Path(scratch)).resolve()
+        # As after `pip install`: compiled, and with default settings.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ.pop("CLAWVAULT_NO_DAEMON", None)
+        os.environ["CLAWVAULT_CONFIG_DIR"] = str(work / "no-settings")
+        compileall.compile_dir(Path(clawvault.__file__).parent, quiet=2)
         work.mkdir(exist_ok=True)
         measure(json.loads(gzip.decompress(given.sessions.read_bytes())), work, given.baseline, given.year)
 

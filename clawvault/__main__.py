@@ -13,12 +13,14 @@ def main() -> None:
     arguments = sys.argv[1:]
     try:
         code = forward(arguments)
-        if code is None:
-            # Loading the libraries makes many objects and no garbage, and at the default the collector keeps looking.
-            gc.set_threshold(50_000)
-            from clawvault.cli.main import run
+        if code is not None:
+            # Nothing is buffered or open, and taking Python down in order costs a tenth of the whole call.
+            os._exit(code)
+        # Loading the libraries makes many objects and no garbage, and at the default the collector keeps looking.
+        gc.set_threshold(50_000)
+        from clawvault.cli.main import run
 
-            code = run(arguments)
+        code = run(arguments)
     except KeyboardInterrupt:
         code = 130
     gc.freeze()  # Spares the exit a last walk through every object.

@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from clawvault.capture.raw import Raw, Record
-from clawvault.capture.session_notes.writer import SessionNotes
 from clawvault.errors import Unavailable, VaultError
 from clawvault.files import tombstones
 from clawvault.files.tombstones import Tombstone
@@ -25,6 +24,8 @@ def not_forgotten(store: Store, records: Sequence[Record]) -> list[Record]:
 
 def session_rewriter(store: Store) -> RewriteSessions:
     def rewrite(sessions: Collection[tuple[str, str]]) -> None:
+        from clawvault.capture.session_notes.writer import SessionNotes  # Slow to load, and seldom needed.
+
         problems: list[str] = []
         SessionNotes(store, Raw(store.files, lambda: store.clock), problems).rewrite_sessions(sessions)
         if problems:

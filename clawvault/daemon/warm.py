@@ -57,7 +57,10 @@ class WarmVault:
             self.problem = None
             if not self._is_warm:
                 return self._warm_up()
-            return self._embed_a_slice() | self.vault.indexing.read_some_pdfs() or next(self._reading_ahead, False)
+            if self._embed_a_slice() | self.vault.indexing.read_some_pdfs() or next(self._reading_ahead, False):
+                return True
+            self.vault.indexing.prepare()
+            return False
         except Exception as error:  # The next call meets the same fault, and reports it to someone who can act.
             self.problem = str(error) or type(error).__name__
             return False

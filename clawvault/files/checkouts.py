@@ -4,6 +4,7 @@ import os
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 _MOST_BYTES = 1 << 20
@@ -24,11 +25,14 @@ class Checkout:
     """When it was cloned or begun, if that can be told."""
 
 
+def home() -> Path:
+    return _resolved(os.path.expanduser("~"))
+
+
 def find(folder: Path) -> Checkout | None:
     """Return the repository that `folder` is in. One of dotfiles, in the home folder, does not count."""
-    home = Path.home().resolve()
     for top in (folder, *folder.parents):
-        if top == home:
+        if top == home():
             break
         if own := _git_folder(top):
             common = Path(os.path.realpath(own / (_read(own / "commondir") or ".")))
@@ -46,6 +50,11 @@ def normal_remote(url: str) -> str:
     address = re.split("[?#]", _SCHEME.sub("", url.strip(), count=1).rpartition("@")[2])[0]
     address = re.sub(r"^([^/:]*):\d*(?=/)", r"\1", address) if has_scheme else re.sub(":/?", "/", address, count=1)
     return address.lower().rstrip("/").removesuffix(".git").removeprefix("www.")
+
+
+@lru_cache(maxsize=4)
+def _resolved(folder: str) -> Path:
+    return Path(folder).resolve()
 
 
 def _git_folder(top: Path) -> Path | None:

@@ -70,6 +70,8 @@ CREATE TABLE vectors (
     words BLOB NOT NULL,  -- the sign bits of each word's vector
     UNIQUE (digest, model)
 );
+-- Most of a shortlist is in other projects, and this tells so without reading its vectors.
+CREATE INDEX vectors_by_key ON vectors (key, digest, model);
 -- The sign bits of every `whole`, many to a row, at the place that its key gives. `stamp` changes when they do.
 CREATE TABLE codes (block INTEGER PRIMARY KEY, stamp INTEGER NOT NULL, bits BLOB NOT NULL);
 -- The digests that lack a vector from the one model in `backlog_model`.

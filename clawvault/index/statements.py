@@ -9,6 +9,7 @@ from clawvault.index.passages import IN_LIST
 from clawvault.text.marked_part import START
 from clawvault.text.statement_lines import MEMORY_FILE, StatementLine
 
+_DAYS_AT_ONCE = 30
 _IN_LEDGER = "state IN ('current', 'expired', 'superseded')"
 _TWIN = "SELECT 1 FROM statements AS twin WHERE twin.id = statements.id AND twin."
 _BODY = "(SELECT body FROM notes CROSS JOIN contents ON contents.note = notes.key WHERE notes.path = {})"
@@ -56,14 +57,12 @@ def in_state(database: Database, state: str) -> list[Placed]:
 
 
 def newest(database: Database, type: str | None) -> Iterator[Placed]:
-    """Yield the current statements, newest first, reading a day at a time."""
-    days = (
-        "SELECT key FROM notes WHERE path > 'ledger/observations/' AND path < 'ledger/observations0' ORDER BY path DESC"
-    )
-    for (note,) in database.rows(days):
-        yield from reversed(
-            _select(database, "note = ?1 AND statements.type = coalesce(?2, statements.type)", [note, type])
-        )
+    """Yield the current statements, newest first, reading a month at a time."""
+    sql = "SELECT key FROM notes WHERE path > 'ledger/observations/' AND path < 'ledger/observations0'"
+    days = [key for (key,) in database.rows(f"{sql} ORDER BY path DESC")]
+    condition = f"note {IN_LIST} AND statements.type = coalesce(?, statements.type)"
+    for start in range(0, len(days), _DAYS_AT_ONCE):
+        yield from reversed(_select(database, condition, [json.dumps(days[start : start + _DAYS_AT_ONCE]), type]))
 
 
 def places(database: Database, id: str) -> list[Placed]:

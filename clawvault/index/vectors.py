@@ -71,14 +71,15 @@ def nearest(database: Database, model: str, query: Floats, scope: Scope, limit: 
         start, end = 0, limit * _SHORTLIST_FACTOR
         # What is further off than this is no match, even if it is the nearest in its project.
         last = len(keys) - 1 if scope.is_narrow else min(end * _MOST_GROWTH, len(keys) - 1)
+        near = np.flatnonzero(distances <= int(np.searchsorted(np.cumsum(np.bincount(distances)), last)))
+        in_order = keys[near[np.argsort(distances[near], kind="stable")]]
         # The shortlist knows nothing of the scope, so it grows until enough of it is inside.
         while start < last and len(found) < limit * 2:
-            reach = np.searchsorted(np.cumsum(np.bincount(distances)), end := min(end, last))
-            near = np.flatnonzero(distances <= reach)
-            shortlist = keys[near[np.argsort(distances[near], kind="stable")[start:end]]]
+            shortlist = in_order[start : min(end, last)]
             found += _compare(
                 database,
-                "vectors CROSS JOIN passages USING (digest) CROSS JOIN notes ON notes.key = passages.note",
+                "vectors INDEXED BY vectors_by_key CROSS JOIN passages USING (digest)"
+                " CROSS JOIN notes ON notes.key = passages.note",
                 f"vectors.key {IN_LIST} AND model = ? AND {scope.condition}",
                 (_int8(query), json.dumps(shortlist.tolist()), model, *wanted),
             )

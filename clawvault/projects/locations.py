@@ -46,7 +46,7 @@ def locate(folder: str | None, vault: Path) -> Location | None:
         return None
     place = real(folder)
     checkout = checkouts.find(place)
-    top, home = checkout.top if checkout else place, Path.home().resolve()
+    top, home = checkout.top if checkout else place, checkouts.home()
     # A repository that was cloned into the vault or into a workspace is still a project.
     for own in (vault, *_workspaces(top)):
         if place.is_relative_to(own) and not (checkout and top != own and top.is_relative_to(own)):
@@ -76,7 +76,7 @@ def former_names(vault: Path) -> dict[str, str]:
 
 def path_name(folder: Path) -> str:
     """Write a path from `~`, which is the same on the owner's other machines."""
-    home = Path.home().resolve()
+    home = checkouts.home()
     return f"~/{folder.relative_to(home).as_posix()}" if folder.is_relative_to(home) else folder.as_posix()
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -57,6 +58,13 @@ class Embedder:
         encoding = self._tokenize(text)
         return Encoded(self._run(encoding), encoding.offsets)
 
+    def start_encoding(self, texts: Sequence[str]) -> list[Future[Encoded]]:
+        """Encode on other cores, while the caller gets on with its own work."""
+        pool = ThreadPoolExecutor(min(len(texts), os.cpu_count() or 1))
+        started = [pool.submit(self.encode, text) for text in texts]
+        pool.shutdown(wait=False)
+        return started
+
     def embed(self, texts: Sequence[str]) -> Floats:
         """One unit vector a text, as the rows of an array."""
         return np.array([self.encode(text).vector for text in texts], dtype=np.float32)
@@ -66,8 +74,6 @@ class Embedder:
         if not self._is_onnx:
             yield from map(self.encode, texts)
             return
-        from concurrent.futures import ThreadPoolExecutor
-
         model = self._fastembed
 
         def encode(text: str) -> Encoded:

@@ -33,5 +33,14 @@ class Indexing:
         """Bring the index into the system's file cache, a step for each item."""
         return passages.read_ahead(lambda: self._store.index.database)
 
+    def prepare(self) -> None:
+        """Work out now what the first read after a change would have to."""
+        from clawvault.recall import triggers
+        from clawvault.recall.withdrawn import Withdrawn
+
+        with self._store.snapshot() as index:
+            Withdrawn.of(self._store)
+            triggers.set_off(index, "")
+
     def coverage(self) -> Coverage:
         return Recall(self._store).coverage()

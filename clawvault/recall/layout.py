@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from clawvault.index.passages import Row
 from clawvault.recall import days
@@ -26,6 +27,7 @@ def spoken(row: Row) -> str:
     return f"{row.speaker}: {row.text}" if row.exchange else row.text
 
 
+@lru_cache(maxsize=64)  # A block is laid out again for each passage that joins it.
 def _plain(text: str) -> str:
     """Take the bold type and the marks of headings out of a reply, which cost tokens and say nothing."""
     return _EMPHASIS.sub(lambda found: found[1] or found[2] or "", text)

@@ -147,7 +147,8 @@ class Lookup:
         # A note's name costs half a passage, so only the best matches are sure of theirs.
         page = layout.Page(dict(sessions.notes_of(self.ranker, self.withdrawn, found[: budget // _TOKENS_PER_NAME])))
         blocks = selection.choose(found, room, page, limit=limit, exclude=exclude)
-        for name, path in sessions.notes_of(self.ranker, self.withdrawn, (block[0] for block in blocks.values())):
+        unnamed = [block[0] for name, block in blocks.items() if name not in page.session_notes]
+        for name, path in sessions.notes_of(self.ranker, self.withdrawn, unnamed):
             named = layout.Page({**page.session_notes, name: path})
             page = named if room.admit(name, named.render(blocks[name])) else page
         ordered = layout.arranged(list(blocks.values()))
@@ -276,7 +277,7 @@ def _footer(notices: Sequence[str], most_tokens: float) -> str:
 
 def _passage(candidate: Candidate) -> Passage:
     row = candidate.row
-    reasons = sorted(candidate.why.items(), key=lambda reason: -reason[1])
+    reasons = sorted((each for each in candidate.why.items() if abs(each[1]) >= 0.1), key=lambda reason: -reason[1])
     return Passage(
         key=selection.key_of(row),
         path=row.path,
@@ -289,5 +290,5 @@ def _passage(candidate: Candidate) -> Passage:
         project=candidate.other_project,
         score=round(candidate.score, 2),
         closeness=round(candidate.closeness, 2),
-        signals={name: round(amount, 2) for name, amount in reasons if abs(amount) >= 0.1},
+        signals={name: round(amount, 2) for name, amount in reasons},
     )

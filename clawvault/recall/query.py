@@ -3,15 +3,17 @@
 import math
 import re
 import unicodedata
+from concurrent.futures import Future
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 import numpy as np
 
 from clawvault.index import fulltext, passages
 from clawvault.index.database import Database
 from clawvault.providers.bert import Floats
-from clawvault.providers.embedder import Embedder
+from clawvault.providers.embedder import Embedder, Encoded
 from clawvault.recall.periods import Period, find_period
 from clawvault.text import terms
 from clawvault.text.requests import requests_in
@@ -46,8 +48,18 @@ class Reading:
     """Each word's share of the question, by rarity."""
     literal_weights: Floats
     """The same among identifiers, codes and unspaced words, for which a lookalike is no use; 0 for the rest."""
-    vector: Floats | None
-    word_vectors: Floats | None
+    spans: list[tuple[int, int]]
+    """Where each word stands in the text."""
+    encoded: Future[Encoded] | None
+    """The keywords are looked up while the model reads the text."""
+
+    @cached_property
+    def vector(self) -> Floats | None:
+        return self.encoded.result().vector if self.encoded else None
+
+    @cached_property
+    def word_vectors(self) -> Floats | None:
+        return self.encoded.result().pooled(self.spans) if self.encoded else None
 
 
 @dataclass(frozen=True)
@@ -82,16 +94,16 @@ def read_query(database: Database, embedder: Embedder | None, typed: str, today:
     topic, people = _in_first_person(database, text.replace(period.phrase, "") if period else text)
     if terms.STOP_TERMS.issuperset(terms.terms(topic)):
         topic = text  # The name or the date is all that it asks about.
+    parts = requests or [part for part in _PART_BREAK.split(topic) if len(part.split()) > 3]
+    texts = [topic, *parts] if requests or 1 < len(parts) <= _MOST_PARTS else [topic]
+    encodings = embedder.start_encoding(texts) if embedder else [None for _ in texts]
 
     every_term = list(dict.fromkeys(terms.terms(text)))
     telling = ([term for term in every_term if term not in terms.STOP_TERMS] or every_term)[:_MOST_LOOKUPS]
     total, counts = passages.count(database), fulltext.frequencies(database, telling)
     rarity = {term: _rarity(counts.get(term, 0), total) for term in telling}
     keywords = sorted(counts, key=lambda term: (counts[term], term))[:_MOST_WORDS]
-
-    parts = requests or [part for part in _PART_BREAK.split(topic) if len(part.split()) > 3]
-    texts = [topic, *parts] if requests or 1 < len(parts) <= _MOST_PARTS else [topic]
-    readings = [_reading(each, rarity, embedder) for each in texts]
+    readings = [_reading(each, rarity, encoding) for each, encoding in zip(texts, encodings, strict=True)]
     is_about_period = period is not None and len({*terms.terms(text.replace(period.phrase, ""))} - terms.STOP_TERMS) < 2
     return Query(
         text=text,
@@ -137,7 +149,7 @@ def _rarity(count: int, total: int) -> float:
     return max(min(rarity, _HEAVIEST * math.log(2 * total + 2)), _LIGHTEST)
 
 
-def _reading(text: str, rarity: dict[str, float], embedder: Embedder | None) -> Reading | None:
+def _reading(text: str, rarity: dict[str, float], encoded: Future[Encoded] | None) -> Reading | None:
     words: dict[str, tuple[float, tuple[int, int], list[str]]] = {}
     for start, end in terms.content_spans(text):
         word = terms.terms(text[start:end])
@@ -148,11 +160,10 @@ def _reading(text: str, rarity: dict[str, float], embedder: Embedder | None) -> 
     chosen = sorted(words.values(), key=lambda word: -word[0])[:_MOST_WORDS]
     weights = np.array([weight for weight, _, _ in chosen], np.float32)
     literal = weights * np.array([_literalness(text[slice(*span)]) for _, span, _ in chosen], np.float32)
-    encoded = embedder.encode(text) if embedder else None
     return Reading(
         words=[word for _, _, word in chosen],
         weights=weights / weights.sum(),
         literal_weights=literal / max(literal.sum(), weights.max()),
-        vector=encoded.vector if encoded else None,
-        word_vectors=encoded.pooled([span for _, span, _ in chosen]) if encoded else None,
+        spans=[span for _, span, _ in chosen],
+        encoded=encoded,
     )

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, proxy
 
 from clawvault.files import tombstones
 from clawvault.files.tombstones import Tombstone
@@ -48,7 +48,8 @@ class _Retired:
 
 class Withdrawn:
     def __init__(self, index: Index, files: Files) -> None:
-        self._index, database = index, index.database
+        self._index: Index = proxy(index)  # `_kept` would otherwise hold every index for good.
+        database = index.database
         self._projects = Directory.indexed(index)
         # A sweep has taken their text out, but another program's sync may bring a line back before the next.
         self._forgotten: set[str] = set()
@@ -92,8 +93,9 @@ class Withdrawn:
         """Tell whether a statement in the ledger was deleted from MEMORY.md, or forgotten on another machine."""
         if line.id in self._forgotten or line.turn in self._forgotten:
             return True
-        alike = (each for each in self._deleted if self._holds_for(each, line.project, line.day))
-        return any(each.wording and each.wording.is_said_by(Wording.of(line.text), "little") for each in alike)
+        alike = [each for each in self._deleted if self._holds_for(each, line.project, line.day)]
+        said = Wording.of(line.text) if alike else None
+        return any(each.wording and said and each.wording.is_said_by(said, "little") for each in alike)
 
     def statements(self, hidden: Collection[str], *, type: str | None = None) -> Iterator[Placed]:
         """Yield the statements that stand, newest first, but for those of `hidden` projects."""
@@ -103,6 +105,15 @@ class Withdrawn:
 
     def session_note(self, note: Note, today: date) -> Note:
         """Return a session's note without the quotes that no longer hold."""
+        lines = self.lines_that_hold(note, note.content.split("\n"), today)
+        return replace(self.named(note), content="\n".join(lines))
+
+    def named(self, note: Note) -> Note:
+        """Return a session's note under a title and a path that quote nothing which no longer holds."""
+        return replace(note, title="Session", path=f"{session_lines.FOLDER}/") if self.hides_name(note.path) else note
+
+    def lines_that_hold(self, note: Note, lines: list[str], today: date) -> list[str]:
+        """Return those of a session note's `lines` whose quotes still hold."""
         project = project_of(note.path, note.type, note.frontmatter)
 
         def holds(line: str) -> bool:
@@ -110,19 +121,15 @@ class Withdrawn:
             role = "user" if session_lines.is_request(line) else "assistant"
             return not (turn and text) or self.cut(text, turn, role, project, str(note.date), today)[0] == text
 
-        if not (self._by_turn or self._forgotten or self._cut_from):
-            return note
-        if self.hides_name(note.path):
-            note = replace(note, title="Session", path=f"{session_lines.FOLDER}/")
-        return replace(note, content="\n".join(filter(holds, note.content.split("\n"))))
+        return list(filter(holds, lines)) if self._by_turn or self._forgotten or self._cut_from else lines
 
     def hides_name(self, path: str) -> bool:
         """Tell whether a session's note is named after a statement that no longer holds."""
         if self._by_turn and path not in self._hidden_names and (note := self._index.notes.get(path)):
-            turns = {session_lines.cited_turn(line) or "none" for line in note.content.split("\n")}
+            turns = session_lines.cited_turns(note.content)
             wordings = [each.wording for turn in turns for each in self._by_turn.get(turn, ())]
-            self._hidden_names[path] = None in wordings or bool(
-                restatement.spans(note.title, filter(None, wordings), "own")
+            self._hidden_names[path] = bool(wordings) and (
+                None in wordings or bool(restatement.spans(note.title, filter(None, wordings), "own"))
             )
         return self._hidden_names.get(path, False)
 
@@ -186,9 +193,8 @@ class Withdrawn:
         left = "" if turn in self._forgotten else left
         for tombstone in self._cut_from.get(turn, ()):
             left = tombstone.cut(left, turn, role, project, tombstone.time)
-        return left.replace(tombstones.MARK, _GAP) if restatement.words_of(
-            left.replace(tombstones.MARK, "")
-        ) else "", successors
+        has_words = restatement.words_of(left.replace(tombstones.MARK, ""))
+        return left.replace(tombstones.MARK, _GAP) if has_words else "", successors
 
     def _unobserved(self, text: str, turn: str) -> list[tuple[int, int]]:
         others = [

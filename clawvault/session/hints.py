@@ -20,6 +20,7 @@ from clawvault.text import recalled, session_lines, tokens
 MOST_TOKENS = 120
 
 _ERROR = re.compile(r" failed with (`+) ?(.+?) ?\1\. Fixed by ")
+_DIGITS = re.compile(r"\d")
 _CHANGED = re.compile(r"Changed ((?:`[^`]+`(?:, )?)+)(?: and \d+ more)?(?: under `([^`]+)`)?")
 # Shorter errors, such as "Error: failed", are the same by chance.
 _SHORTEST_ERROR = 20
@@ -38,8 +39,8 @@ def for_error(store: Store, error: str, session: str | None) -> Hint | None:
     gist = _without_numbers(error)
     if len(gist) < _SHORTEST_ERROR:
         return None
-    for past in _earlier(store, session):
-        for line in map(session_lines.content, past.parts.get(session_lines.ERRORS, [])):
+    for past in _earlier(store, session, holding=_DIGITS.split(error.strip())[0][:_SHORTEST_ERROR]):
+        for line in map(session_lines.content, past.section(session_lines.ERRORS)):
             known = _ERROR.search(line)
             earlier = _without_numbers(known[2]) if known else ""
             if known and (gist == earlier or (earlier.endswith("…") and gist.startswith(earlier[:-1]))):
@@ -63,24 +64,24 @@ def for_file(store: Store, file: Path, session: str | None) -> Hint | None:
     return None
 
 
-def _earlier(store: Store, session: str | None) -> list[PastSession]:
+def _earlier(store: Store, session: str | None, holding: str = "") -> list[PastSession]:
     with store.snapshot() as index:
         seen = visible(store)
-        found = history.latest(index, seen, Withdrawn.of(store), store.clock) if seen.own else []
+        found = history.latest(index, seen, Withdrawn.of(store), store.clock, holding) if seen.own else []
     return [past for past in found if past.key != session]
 
 
 def _findings_about(path: str, past: PastSession) -> list[str]:
     """Pick the findings that name a file which the session changed, or are the reason for changing it alone."""
     name, reasons = posixpath.basename(path), None
-    for line in past.parts.get(session_lines.FILES, []):
+    for line in past.section(session_lines.FILES):
         if changed := _CHANGED.match(session_lines.content(line)):
             listed = re.findall("`([^`]+)`", changed[1])
             if path in listed or (name in listed and path.startswith(changed[2] or "")):
                 reasons = {*(reasons or ()), *([session_lines.cited_turn(line)] if len(listed) == 1 else [])}
     if reasons is None:
         return []
-    findings = filter(session_lines.is_finding, past.talk())
+    findings = filter(session_lines.is_finding, past.section(session_lines.CONVERSATION))
     named = re.compile(rf"(?<![\w.-]){re.escape(name)}\b")
     return [
         session_lines.plain(line)

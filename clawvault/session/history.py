@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from functools import cache, partial
 
 from clawvault.clock import Clock
 from clawvault.index.live import Index
@@ -29,28 +30,34 @@ _BRANCH_AGE = timedelta(days=3)
 @dataclass(frozen=True)
 class PastSession:
     note: Note
+    """For its title, path and date. Its content may quote what no longer holds."""
     key: str | None
     ended: datetime
     """When its last turn was, to the minute."""
     branch: str | None
     label: str | None
     """Its project, if that is not the caller's."""
-    parts: dict[str, list[str]]
-    """Its sections, but for the conversation."""
-    talk: Callable[[], list[str]]
-    """Gives the conversation. It is most of a note and seldom wanted, so it is checked only then."""
+    section: Callable[[str], list[str]]
+    """Gives the lines under a heading that still hold. Few are ever wanted, so they are checked only then."""
+
+    @property
+    def open_ends(self) -> list[str]:
+        return session_lines.open_ends({session_lines.LEFT_OPEN: self.section(session_lines.LEFT_OPEN)})
 
     @property
     def title(self) -> str:
         return f"{self.label}: {self.note.title}" if self.label else self.note.title
 
 
-def latest(index: Index, seen: Visible, withdrawn: Withdrawn, clock: Clock) -> list[PastSession]:
-    """List the sessions of the caller's project, or for a caller without one those in sight, newest first."""
+def latest(index: Index, seen: Visible, withdrawn: Withdrawn, clock: Clock, holding: str = "") -> list[PastSession]:
+    """List the sessions of the caller's project, or for a caller without one those in sight, newest first.
+
+    With `holding`, only those of them whose note has that text.
+    """
     own = seen.own.keys if seen.own else None
     notes = index.notes.select(type=session_lines.TYPE, order="newest", limit=_READ, hidden=seen.hidden, projects=own)
     today = clock.today()
-    found = [_past(note, seen, withdrawn, _ended(note, clock), today) for note in notes]
+    found = [_past(note, seen, withdrawn, _ended(note, clock), today) for note in notes if holding in note.content]
     return sorted(found, key=lambda session: session.ended, reverse=True)
 
 
@@ -61,15 +68,13 @@ def last_on(branch: str | None, sessions: Sequence[PastSession]) -> PastSession 
 
 def stopped(heading: str, session: PastSession, *, leading: bool = True) -> Section:
     """Tell how a session ended: its open ends and last exchange first, then what it found and changed."""
-    talk = session.talk()
+    talk = session.section(session_lines.CONVERSATION)
     asked = [at for at, line in enumerate(talk) if session_lines.is_request(line)]
     # A session often ends on "commit and push", so the exchange before that is told too.
     before, last = [0, 0, *asked][-2:]
-    ends = session_lines.open_ends(session.parts)
+    ends = session.open_ends
     is_unanswered = any(end.startswith(session_lines.UNANSWERED) for end in ends)
-    changed = [
-        name for line in reversed(session.parts.get(session_lines.FILES, [])) for name in session_lines.files(line)
-    ]
+    changed = [name for line in reversed(session.section(session_lines.FILES)) for name in session_lines.files(line)]
     lines = [
         session.title,
         *(f"Left open: {end}" for end in ends),
@@ -85,7 +90,7 @@ def stopped(heading: str, session: PastSession, *, leading: bool = True) -> Sect
 
 def commands(sessions: Sequence[PastSession]) -> Section:
     """List the commands that worked, by purpose: those of the most sessions first, then the newest."""
-    lines = (line for session in sessions for line in session.parts.get(session_lines.COMMANDS, []))
+    lines = (line for session in sessions for line in session.section(session_lines.COMMANDS))
     by_purpose: dict[str, dict[str, list[str]]] = {each: {} for each in (*shell.PURPOSES, _CHAINED, _OTHER_PURPOSE)}
     for command, count in Counter(map(session_lines.content, lines)).most_common():
         steps = [shell.name(step) for step in shell.steps(command.strip("` "))]
@@ -104,26 +109,26 @@ def earlier(sessions: Sequence[PastSession]) -> Section:
     lines = []
     for place, session in enumerate(sessions):
         # A question or request that ended an earlier session has mostly been overtaken.
-        ends = session_lines.open_ends(session.parts)
+        ends = session.open_ends if place < _EARLIER_OPEN_ENDS else []
         ends = [end for end in ends if not end.endswith(("?", "？")) and not end.startswith(session_lines.UNANSWERED)]
-        left = f" (left open: {ends[0]})" if ends and place < _EARLIER_OPEN_ENDS else ""
+        left = f" (left open: {ends[0]})" if ends else ""
         lines.append(f"- {session.note.date} {session.title}{left}")
     return Section(f"Recent sessions (in {session_lines.FOLDER}/)", lines)
 
 
 def _past(note: Note, seen: Visible, withdrawn: Withdrawn, ended: datetime, today: date) -> PastSession:
-    parts = session_lines.sections(note.content)
-    talk = "\n".join(parts.pop(session_lines.CONVERSATION, []))
-    rest = "\n".join(line for heading, lines in parts.items() for line in (f"## {heading}", *lines))
-    standing = withdrawn.session_note(replace(note, content=rest), today)
+    parts = cache(partial(session_lines.sections, note.content))
+
+    def section(heading: str) -> list[str]:
+        return withdrawn.lines_that_hold(note, parts().get(heading, []), today) if heading in note.content else []
+
     return PastSession(
-        standing,
+        withdrawn.named(note),
         key=values.text_of(note.frontmatter, "sessionKey"),
         ended=ended,
         branch=values.text_of(note.frontmatter, "branch"),
         label=seen.label(project_of(note.path, note.type, note.frontmatter)),
-        parts=session_lines.sections(standing.content),
-        talk=lambda: [*filter(None, withdrawn.session_note(replace(note, content=talk), today).content.split("\n"))],
+        section=section,
     )
 
 

@@ -124,7 +124,7 @@ class HostedSessions:
         left = {each.digest for each in records.without_host(each for each in known if each.is_open)}
         for session in reversed(known):
             with self.step():
-                if session.digest in left:
+                if session.is_open and session.digest in left:
                     if prompt := self._last_prompt(session):
                         self._queue(session)
                         if session.is_awake:

@@ -30,8 +30,8 @@ class Sessions:
 
     def recover(self) -> list[DeadSession]:
         """This agent's sessions that ended without `sleep`, most recent first. Changes nothing."""
-        unclosed = records.dead(self._files, self._store.agent)
-        died = [DeadSession(each.key, each.last_seen, each.checkpoint) for each in unclosed if self._is_in_sight(each)]
+        unclosed = self._in_sight(records.dead(self._files, self._store.agent))
+        died = [DeadSession(each.key, each.last_seen, each.checkpoint) for each in unclosed]
         # A session of the original tool left no record, only its flag.
         flagged = checkpoints.flagged(self._files)
         if flagged and flagged.agent is None:
@@ -82,10 +82,15 @@ class Sessions:
             self._store, replace(handoff, feeling=feeling, session=key and redact_id(key), agent=self._store.agent)
         )
 
-    def _is_in_sight(self, session: records.SessionRecord) -> bool:
-        location = locate(session.folder, self._store.root)
-        of_folder = next((each.slug for each in Directory.of(self._store).at(location)), None)
-        return visible(self._store).admits(session.checkpoint.project if session.checkpoint else of_folder)
+    def _in_sight(self, sessions: list[records.SessionRecord]) -> list[records.SessionRecord]:
+        if not sessions:
+            return []
+        directory, seen = Directory.of(self._store), visible(self._store)
+        of_folder = {
+            folder: next((each.slug for each in directory.at(locate(folder, self._store.root))), None)
+            for folder in {each.folder for each in sessions}
+        }
+        return [s for s in sessions if seen.admits(s.checkpoint.project if s.checkpoint else of_folder[s.folder])]
 
     def told(self) -> list[Told]:
         """What this machine's hooks told an agent, and why they were silent, oldest first."""

@@ -98,6 +98,11 @@ def cited_turn(line: str) -> str:
     return (block_id(line) or "")[:TURN_ID_LENGTH]
 
 
+def cited_turns(body: str) -> set[str]:
+    """Return the ids of the turns that a note's lines cite."""
+    return {id[:TURN_ID_LENGTH] for id in re.findall(_BLOCK_ID.pattern, body, re.MULTILINE)}
+
+
 def plain(line: str) -> str:
     """Return what a line says, with its label out of bold type."""
     return _LABEL.sub(r"\1 ", content(line))

@@ -1,21 +1,18 @@
 """A token count that needs no tokenizer and errs on the high side."""
 
 import math
-import re
 
 from clawvault.text.recalled import inert
 
 CHARS_PER_TOKEN = 4
-
-_DIGIT = re.compile(r"[0-9]")
 
 
 def weigh(text: str) -> float:
     """Unrounded tokens in `text`. The weights of two texts add up to the weight of both together."""
     text = inert(text) if "<" in text else text  # As a model will be given it.
     # Tokenizers spend about a token on two digits, and half a token on each extra byte of UTF-8.
-    digits = len(_DIGIT.findall(text))
-    extra_bytes = 0 if text.isascii() else len(text.encode("utf-8", "replace")) - len(text)
+    encoded = text.encode("utf-8", "replace")
+    digits, extra_bytes = len(encoded) - len(encoded.translate(None, b"0123456789")), len(encoded) - len(text)
     return (len(text) + digits + 2 * extra_bytes) / CHARS_PER_TOKEN
 
 
