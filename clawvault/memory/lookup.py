@@ -3,7 +3,7 @@
 import json
 import re
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import date
 from typing import Any, Literal
 
@@ -11,12 +11,14 @@ from clawvault.errors import NotFound
 from clawvault.files import paths
 from clawvault.index import statements
 from clawvault.index.statements import Placed
+from clawvault.memory import session_statements
 from clawvault.model import Note
 from clawvault.projects.directory import Directory
 from clawvault.store import Store
 from clawvault.text import dates, session_lines
 from clawvault.text.observations import TURN_ID_LENGTH
 from clawvault.text.raw_lines import read_turns
+from clawvault.text.statement_lines import StatementLine
 
 _ID = re.compile(rf"(?:.*#)?\^?(([0-9a-f]{{{TURN_ID_LENGTH}}})(?:-[0-9a-f]{{4}})?)(?:\|.*)?\]*")
 _CITED = re.compile(r"(.+):(\d{1,9})")
@@ -24,7 +26,7 @@ _CITED = re.compile(r"(.+):(\d{1,9})")
 
 @dataclass(frozen=True)
 class Said:
-    """One observed statement, or one turn of a conversation."""
+    """One statement, observed or in a session's note, or one turn of a conversation."""
 
     id: str
     kind: Literal["statement", "turn"]
@@ -72,6 +74,19 @@ def find(store: Store, name: str) -> Note | Said:
         return store.find(path)
 
 
+def statement_in_session(store: Store, note: Note, number: int) -> Said | None:
+    """Return the statement on a line of a session's note."""
+    here = (each for each in session_statements.of_note(store, note) if each.statement.line == number)
+    return next((_by_id(store, each.statement.id) for each in here), None)
+
+
+def has_lost_successor(store: Store, line: StatementLine) -> bool:
+    """Tell whether what superseded a statement has been forgotten, so that recall gives it again."""
+    if line.successor:
+        return not statements.find(store.index.database, line.successor)
+    return bool(line.link) and not line.link.startswith("ledger/") and not store.index.notes.get(f"{line.link}.md")
+
+
 def cited_line(store: Store, name: str) -> tuple[str, int | None]:
     """Split `path:line`. Anything else, such as the title "Lunch at 12:30", is returned whole."""
     if cited := _CITED.fullmatch(name.strip()):
@@ -96,6 +111,9 @@ def _by_id(store: Store, name: str) -> Said | None:
     if found := statements.find(store.index.database, id[1]):
         return _statement(store, found[0])
     if id[1] != id[2]:
+        if in_session := session_statements.find(store, id[1]):
+            said, turn = _statement(store, in_session), _turn_by_id(store, id[2])
+            return replace(said, content=session_statements.in_full(said.content, turn.content)) if turn else said
         raise NotFound(
             f"There is no statement {id[1]}.", "Look for it with `vault search`, or in `vault restore --list`."
         )
@@ -145,6 +163,6 @@ def _statement(store: Store, placed: Placed) -> Said:
         session=turn.session if turn else None,
         turn=found.turn or None,
         state=found.state,
-        superseded_by=found.successor or found.link or None,
-        places=tuple(f"{at}:{each.line}" for at, each in statements.places(store.index.database, found.id)),
+        superseded_by=None if has_lost_successor(store, found) else found.successor or found.link or None,
+        places=tuple(f"{at}:{each.line}" for at, each in statements.places(store.index.database, found.id) or [placed]),
     )

@@ -8,6 +8,7 @@ from typing import Any
 
 from clawvault.clock import timestamp
 from clawvault.errors import Conflict, InvalidInput
+from clawvault.files.ledger import OBSERVATIONS
 from clawvault.files.paths import numbered
 from clawvault.files.spelling import as_on_disk
 from clawvault.index.notes import body_hash, title_key
@@ -21,7 +22,7 @@ from clawvault.projects.origin import Origin, current
 from clawvault.projects.scope import visible
 from clawvault.recall.service import Recall
 from clawvault.store import Store
-from clawvault.text import dates, frontmatter, splice, values
+from clawvault.text import dates, frontmatter, session_lines, splice, values
 from clawvault.text.documents import project_of
 from clawvault.text.personal import is_personal
 from clawvault.text.resolve import name_key
@@ -125,6 +126,10 @@ def remember(
 
 def _to_supersede(store: Store, name: str) -> Note | Said:
     old = lookup.find(store, name)
+    if isinstance(old, Note) and old.type == session_lines.TYPE and (line := lookup.cited_line(store, name)[1]):
+        if (said := lookup.statement_in_session(store, old, line)) is None:
+            raise InvalidInput(f"There is no statement on line {line} of {old.path}.", "Give the id of one.")
+        old = said
     if isinstance(old, Note):
         if old.type == "observations":
             raise InvalidInput(f"{old.id} holds a whole day's statements.", "Give the id or `path:line` of one.")
@@ -146,11 +151,13 @@ def _supersede(store: Store, old: Note | Said, new: Note) -> None:
     from clawvault.memory import views
     from clawvault.memory.job import Job
     from clawvault.memory.names import NameCache
-    from clawvault.memory.supersede import Memory, same_statements, supersede
+    from clawvault.memory.supersede import Memory, same_statements, supersede, supersede_in_archive
 
     job = Job(store, NameCache(store).names, None)
     olds: list[Memory] = [*([old] if isinstance(old, Note) else []), *same_statements(job, old, unless=new)]
     supersede(job, [(each, new) for each in olds])
+    if isinstance(old, Said) and not old.path.startswith(f"{OBSERVATIONS}/"):
+        supersede_in_archive(job, old, new)
     views.write(job, changed=True)
 
 
