@@ -7,19 +7,23 @@ from clawvault.browse.model import ListEntry, Topic
 from clawvault.browse.reading import VaultReading
 from clawvault.files.ledger import OBSERVATIONS
 from clawvault.index import statements
+from clawvault.memory import session_statements
 from clawvault.memory.model import MEMORY_TYPES
 from clawvault.model import Note
 from clawvault.session import checkpoints, handoffs
 from clawvault.session.hosted import AUTOMATIC
 from clawvault.session.standing_rules import gist
-from clawvault.text import observations, rules, session_lines, values
+from clawvault.text import rules, session_lines, values
 from clawvault.text.observations import Observation
+from clawvault.text.restatement import Wording, spans
 
 _OVER = ("cancelled", "completed", "done", "kept")
+# A briefing gives these in every project, if they belong to none.
+SHARED_TOPICS = ("rules", "decisions")
 
 
 class Entries:
-    """Those of one project, or with None of all. A project's rules include the ones that hold everywhere."""
+    """Those of one project, or with None of all. A project's rules and decisions end with the global ones."""
 
     def __init__(self, reading: VaultReading, project: str | None, limit: int | None) -> None:
         self._reading, self._project, self._limit = reading, project, limit
@@ -34,14 +38,19 @@ class Entries:
         }[topic]()
         kept = [each for each in found if self._admits(each, topic)]
         kept.sort(key=lambda each: (each.day, each.time), reverse=True)
-        if topic == "rules" and self._project:
-            kept.sort(key=lambda each: each.project is None)
-        return kept[: self._limit]
+        if topic not in SHARED_TOPICS:
+            return kept[: self._limit]
+        kept.sort(key=lambda each: not each.is_about(self._project))
+        return list(map(self._with_replaced, kept[: self._limit]))
 
     def _admits(self, entry: ListEntry, topic: Topic) -> bool:
         if topic != "timeline" and entry.state != "current":
             return False
-        return self._project in (None, entry.project, *entry.mentions) or (topic == "rules" and not entry.project)
+        return entry.is_about(self._project) or (topic in SHARED_TOPICS and not entry.project)
+
+    def _with_replaced(self, entry: ListEntry) -> ListEntry:
+        earlier = self._reading.lineage(entry.source or entry.path or "").replaces
+        return replace(entry, replaces=tuple(dict.fromkeys(each.text for each in earlier)))
 
     def _timeline(self) -> Iterator[ListEntry]:
         reading = self._reading
@@ -86,30 +95,24 @@ class Entries:
 
     def _rules(self) -> Iterator[ListEntry]:
         yield from self._statements("rules")
-        for note in self._notes("rule", "preference"):
-            if note.type == "rule" or rules.states_a_rule(gist(note)):
-                yield self._reading.of_note(note)
+        yield from map(self._reading.of_note, filter(is_rule, self._notes("rule", "preference")))
 
     def _decisions(self) -> Iterator[ListEntry]:
         yield from self._statements("decisions")
         yield from map(self._reading.of_note, self._notes("decision"))
-        database = self._reading.index.database
         for note in self._session_notes():
-            for line in note.content.split("\n"):
-                said = session_lines.content(line)
-                if said.startswith(session_lines.DECIDED):
-                    entry = self._of_line(note, "decision", said.removeprefix(session_lines.DECIDED), line)
-                    observed = statements.of_turns(database, [entry.source]) if entry.source else []
-                    if not any(each.type == "decision" for _, each in observed):
-                        yield entry
+            if session_lines.DECIDED in note.content:
+                yield from self._said_in(note, session_statements.DECISION)
 
     def _open_ends(self) -> Iterator[ListEntry]:
         """What an earlier session or handoff left open, the later one has dealt with or repeats."""
         reading = self._reading
         for note in self._latest_of_each_project(self._session_notes()):
+            said = {each.source: each for each in self._said_in(note, session_statements.OPEN)}
             for line in session_lines.sections(note.content).get(session_lines.LEFT_OPEN, []):
                 for end in session_lines.open_ends({session_lines.LEFT_OPEN: [line]}):
-                    yield self._of_line(note, "left open", end, line)
+                    written = replace(reading.of_note(note), kind=session_statements.OPEN, text=end, details=())
+                    yield said.get(session_lines.block_id(line), written)
         for note in self._latest_of_each_project(self._notes("handoff")):
             left, entry = handoffs.read(note), replace(reading.of_note(note), details=())
             for kind, items in (("blocked", left.blocked), ("next", left.next_steps), ("question", left.questions)):
@@ -125,24 +128,23 @@ class Entries:
         for path in days:
             if self._limit is not None and count >= self._limit:
                 return
-            own = [
-                (placed, entry)
-                for placed in statements.at(reading.index.database, path)
-                if self._admits(entry := reading.of_statement(placed), topic)
-            ]
-            [note] = reading.notes.many([path]) if own else [None]
-            written = filter(None, map(observations.parse, note.content.split("\n") if note else ()))
-            by_text = {each.plain: each for each in written}
-            for placed, entry in reversed(own):
-                seen = by_text.get(entry.text)
+            for placed in reversed(statements.at(reading.index.database, path)):
+                entry = reading.of_statement(placed)
+                seen = reading.observation(placed) if self._admits(entry, topic) else None
                 if seen and _is_on(topic, seen) and not reading.withdrawn.hides(placed.statement):
-                    count += 1
+                    count += entry.is_about(self._project)
                     yield replace(entry, time=seen.time and seen.time.zfill(5))
 
-    def _of_line(self, note: Note, kind: str, text: str, line: str) -> ListEntry:
-        turn = session_lines.cited_turn(line)
-        is_known = turn and statements.turn_at(self._reading.index.database, turn)
-        return replace(self._reading.of_note(note), kind=kind, text=text, source=turn if is_known else None, details=())
+    def _said_in(self, session: Note, kind: str) -> Iterator[ListEntry]:
+        """Yield a session's statements of one kind, less those that the observer took for the same kind."""
+        reading, database = self._reading, self._reading.index.database
+        whole = reading.notes.get(session.path) or session
+        for placed in (each for each in reading.session_statements(whole) if each.statement.type == kind):
+            line = placed.statement
+            observed = (each for _, each in statements.of_turns(database, [line.turn]) if each.state == "current")
+            if not spans(line.text, [Wording.of(each.text) for each in observed if each.type == kind], "own"):
+                entry = reading.of_statement(placed)
+                yield entry if statements.turn_at(database, line.turn) else replace(entry, source=None)
 
     def _session_notes(self) -> Iterator[Note]:
         reading = self._reading
@@ -159,6 +161,10 @@ class Entries:
 
     def _notes(self, *types: str) -> Iterator[Note]:
         return (note for kind in types for note in self._reading.notes.select(type=kind, order="newest"))
+
+
+def is_rule(note: Note) -> bool:
+    return note.type == "rule" or (note.type == "preference" and rules.states_a_rule(gist(note)))
 
 
 def _is_on(topic: Topic, seen: Observation) -> bool:

@@ -28,11 +28,18 @@ class ListEntry:
     details: tuple[str, ...] = ()
     state: str = "current"
     """Or `expired`, or `superseded`."""
+    replaces: tuple[str, ...] = ()
+    """In a list of rules or decisions, the words of each one that it superseded."""
+
+    def is_about(self, project: str | None) -> bool:
+        """Tell whether it belongs or links to a project. With None, every entry does."""
+        return project in (None, self.project, *self.mentions)
 
 
 @dataclass(frozen=True, slots=True)
 class Lineage:
     state: str
+    """As a `ListEntry` has it, or `reinstated` for a statement whose successor has been forgotten."""
     replaces: tuple[ListEntry, ...]
     successor: ListEntry | None
 
@@ -62,6 +69,8 @@ class Trace:
     observed: tuple[ListEntry, ...]
     """The other statements of the turn."""
     places: tuple[tuple[str, int], ...]
+    is_rule: bool = False
+    """Whether the statement is one of the standing rules."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +82,9 @@ class NotePage:
     sources: dict[int, str]
     """By line of the file, the id of the statement or turn that the line repeats."""
     lineage: Lineage
+    project: str | None = None
+    superseded: tuple[int, ...] = ()
+    """The lines of a session's note that no longer hold."""
 
 
 @dataclass(frozen=True, slots=True)

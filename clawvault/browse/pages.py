@@ -8,7 +8,7 @@ from clawvault.browse.model import NotePage, Outline
 from clawvault.browse.reading import VaultReading
 from clawvault.index import statements
 from clawvault.model import Note
-from clawvault.text import frontmatter, session_lines, values
+from clawvault.text import comments, frontmatter, session_lines, values
 
 _FENCED = re.compile(r"^(```|~~~).*?(?:^\1|\Z)", re.MULTILINE | re.DOTALL)
 _PAGE = re.compile(r"^\[page (\d+)\]$", re.MULTILINE)
@@ -19,7 +19,7 @@ def page(reading: VaultReading, note: Note) -> NotePage:
     database, withdrawn = reading.index.database, reading.withdrawn
     first = frontmatter.parse(reading.store.files.read(note.path) or "").body_line if note.content else 1
     lines = dict(enumerate(note.content.split("\n"), first))
-    sources = {}
+    sources, superseded = {}, []
     for _, each in statements.at(database, note.path):
         if each.id and withdrawn.hides(each):
             lines[each.line] = ""
@@ -28,13 +28,16 @@ def page(reading: VaultReading, note: Note) -> NotePage:
     if note.type == session_lines.TYPE:
         # As of the first day, nothing is superseded yet: the note stays the record of its session.
         kept = set(withdrawn.session_note(note, date.min).content.split("\n"))
+        stated = {each.id: each for _, each in reading.session_statements(note)}
+        superseded = [each.line for each in stated.values() if each.state == "superseded"]
         for number, line in lines.items():
-            turn = session_lines.cited_turn(line)
+            turn, id = session_lines.cited_turn(line), session_lines.block_id(line)
             if line not in kept:
                 lines[number] = ""
             elif turn and statements.turn_at(database, turn):
-                sources[number] = turn
-    return NotePage(replace(note, content="\n".join(lines.values())), first, sources, reading.lineage(note.path))
+                sources[number] = id if id and id in stated else turn
+    shown = replace(note, content="\n".join(lines.values()))
+    return NotePage(shown, first, sources, reading.lineage(note.path), reading.project(note), tuple(superseded))
 
 
 def attachment_page(reading: VaultReading, found: Note) -> NotePage:
@@ -45,6 +48,7 @@ def attachment_page(reading: VaultReading, found: Note) -> NotePage:
 
 def outline(reading: VaultReading, note: Note) -> Outline:
     aliases = values.list_of(note.frontmatter, "aliases") or values.list_of(note.frontmatter, "alias")
-    headings = dict.fromkeys(heading.strip() for heading in _HEADING.findall(_FENCED.sub("", note.content)))
+    prose = _FENCED.sub("", comments.shown(note.content))
+    headings = dict.fromkeys(heading.strip() for heading in _HEADING.findall(prose))
     headings.pop(note.title, None)
     return Outline(note.path, note.title, note.type, note.tags, tuple(aliases), tuple(headings), reading.project(note))

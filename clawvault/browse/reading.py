@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, datetime
 from functools import cached_property
 
@@ -10,12 +11,15 @@ from clawvault.browse.model import Lineage, ListEntry
 from clawvault.files import tombstones
 from clawvault.index import projects, statements
 from clawvault.index.statements import Placed
+from clawvault.memory import lookup, session_statements
+from clawvault.memory.days import lines_of
 from clawvault.model import Note
 from clawvault.projects.directory import Directory
 from clawvault.recall.withdrawn import Withdrawn
 from clawvault.store import Store
-from clawvault.text import dates, values
+from clawvault.text import comments, dates, values
 from clawvault.text.documents import project_of
+from clawvault.text.observations import Observation
 
 _CITED_STATEMENT = re.compile(r"#\^([\w-]+)")
 _HEADING_OR_BLANK = re.compile(r"\s*(?:#|$)")
@@ -30,6 +34,8 @@ class VaultReading:
         self.withdrawn = Withdrawn.of(store)
         self.tombstones = tombstones.read(store.files)
         self.retired = self.notes.retired()
+        self._in_session: dict[str, list[Placed]] = {}
+        self._observed: dict[str, dict[str, Observation]] = {}
 
     @cached_property
     def titles(self) -> dict[str, str]:
@@ -48,7 +54,7 @@ class VaultReading:
 
     def of_note(self, note: Note) -> ListEntry:
         project = self.project(note)
-        lines = (line for line in note.content[:2000].split("\n") if not _HEADING_OR_BLANK.match(line))
+        lines = (line for line in comments.shown(note.content)[:2000].split("\n") if not _HEADING_OR_BLANK.match(line))
         opening = next(lines, "").strip().removeprefix("- ")
         opening = opening if len(opening) <= _OPENING_CHARS else opening[:_OPENING_CHARS].rpartition(" ")[0] + "…"
         day, time = self.local(values.text_of(note.frontmatter, "created"), note.date)
@@ -59,7 +65,7 @@ class VaultReading:
             time=time if day == note.date else "",
             path=note.path,
             project=project,
-            mentions=() if project else tuple(self._mentions.get(note.path, ())),
+            mentions=() if project else self._mentioned_by(note.path),
             details=(opening,) if opening and opening != note.title else (),
             state=self._state(note.path),
         )
@@ -76,14 +82,54 @@ class VaultReading:
         found = statements.find(self.index.database, id)
         return next((each for each in found if not self.withdrawn.hides(each.statement)), None)
 
-    def lineage(self, name: str, state: str | None = None) -> Lineage:
+    def session_statements(self, note: Note) -> list[Placed]:
+        """Return those of a session's note that are not forgotten, each with its successor if it has one."""
+        if note.path not in self._in_session:
+            standing = map(self._as_it_stands, session_statements.of_note(self.store, note))
+            self._in_session[note.path] = list(filter(None, standing))
+        return self._in_session[note.path]
+
+    def observation(self, placed: Placed) -> Observation | None:
+        """Return a statement as the ledger has it, with its time and speaker."""
+        if placed.path not in self._observed:
+            note = self.notes.get(placed.path)
+            written = (each.as_said() for each in lines_of(note.content if note else ""))
+            self._observed[placed.path] = {each.plain: each for each in written}
+        return self._observed[placed.path].get(placed.statement.text)
+
+    def lineage_of(self, placed: Placed) -> Lineage:
+        line = placed.statement
+        if lookup.has_lost_successor(self.store, line):
+            return replace(self.lineage(line.id), state="reinstated", successor=None)
+        successor = self._entry(line.successor or f"{line.link}.md") if line.link else None
+        return replace(self.lineage(line.id), state=line.state, successor=successor)
+
+    def lineage(self, name: str) -> Lineage:
         """`name` is a note's path or a statement's id."""
         replaces = filter(None, map(self._entry, self._predecessors.get(name, ())))
         successor = self._entry(self._successors[name]) if name in self._successors else None
-        return Lineage(state or self._state(name), tuple(replaces), successor)
+        return Lineage(self._state(name), tuple(replaces), successor)
+
+    def _as_it_stands(self, placed: Placed) -> Placed | None:
+        """A line also gives way when the same was superseded in another place, as it does in recall."""
+        line, today = placed.statement, self.clock.today()
+        if self.withdrawn.hides(line):
+            return None
+        left, successors = self.withdrawn.cut(line.text, line.turn, "assistant", line.project, line.day, today)
+        for path, id in successors[:1]:
+            later = line._replace(state="superseded", link=path.removesuffix(".md"), successor=id)
+            return Placed(placed.path, later)
+        return placed if left == line.text else None
 
     def _state(self, path: str) -> str:
         return "current" if path not in self.retired else "superseded" if self.retired[path] else "expired"
+
+    def _mentioned_by(self, path: str) -> tuple[str, ...]:
+        """A correction is about the projects that its earlier versions linked to."""
+        versions = [path]
+        for each in versions:
+            versions += (old for old in self._predecessors.get(each, ()) if old not in versions)
+        return tuple({slug: None for each in versions for slug in self._mentions.get(each, ())})
 
     def _entry(self, name: str) -> ListEntry | None:
         if note := self.notes.get(name):

@@ -35,7 +35,10 @@ class Browse:
         self._kept: tuple[object, VaultReading, Traces] | None = None
 
     def entries(self, topic: Topic, *, project: str | None = None, limit: int | None = None) -> list[ListEntry]:
-        """The `timeline`, or the `sessions`, `rules`, `decisions` or `open` ends that stand. Newest first."""
+        """The `timeline`, or the `sessions`, `rules`, `decisions` or `open` ends that stand. Newest first.
+
+        A project's rules and decisions are followed by the global ones, as its briefing has those too.
+        """
         with self._reading() as reading:
             return Entries(reading, project and reading.directory.named(project).slug, limit).on(topic)
 
@@ -60,6 +63,11 @@ class Browse:
             for each in sorted(reading.directory.all, key=lambda each: each.note.title.casefold())
         ]
         return sorted(found, key=lambda each: (each.last_session or date.min, each.open_tasks), reverse=True)
+
+    def has_project(self, name: str) -> bool:
+        """Whether a project of this name has a note. Records may name one that has none."""
+        with self._reading() as reading:
+            return reading.directory.get(name) is not None
 
     def tasks(self) -> list[Task]:
         """The unfinished, most urgent first; then the finished, latest first. Each `project` is a slug."""

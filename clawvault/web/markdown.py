@@ -1,10 +1,7 @@
-"""Obsidian's markdown as tokens: markdown-it, with rules for comments, wiki links, highlights, tags and callouts."""
+"""Obsidian's markdown as tokens: markdown-it, with rules for wiki links, highlights, tags and callouts."""
 
 import re
-from collections.abc import Iterator
-from typing import Any
 
-import pyromark
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
@@ -13,13 +10,11 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
+from clawvault.text import comments
 from clawvault.text.links import TAG
 
 WIKI_LINK = re.compile(r"(!?)\[\[([^\[\]|\n]+?)\\?(?:\|([^\[\]\n]*))?\]\]")
 
-_COMMENT = re.compile(rb"%%.*?(?:%%|(?P<open>\Z))|<!--.*?(?:-->|(?P<open_html>\Z))", re.DOTALL)
-# Stands for what a comment held, since a line that holds nothing else must not split a list or a table.
-_CUT = b"\0"
 _HIGHLIGHT = re.compile(r"==(?=[^\s=])((?:[^=]|=(?!=))++)(?<=\S)==")
 _BLOCK_ID = re.compile(r"(?:^| |(?<=\]\]))\^([\w-]+)$", re.MULTILINE)
 _CHECKBOX = re.compile(r"\[(.)\] ")
@@ -28,7 +23,7 @@ _CALLOUT = re.compile(r"\[!([\w-]+)(?:\|[^\]\n]*)?\]([+-]?) *(.*)\n?")
 
 def parse(text: str, first_line: int = 1) -> list[Token]:
     """Each block, and each line break within one, has the line of the file in `meta["line"]`."""
-    kept = list(_without_comments(text, first_line))
+    kept = list(comments.shown_lines(text, first_line))
     tokens = PARSER.parse("\n".join(line for _, line in kept))
     numbers = [number for number, _ in kept] or [first_line]
     for token in tokens:
@@ -39,30 +34,6 @@ def parse(text: str, first_line: int = 1) -> list[Token]:
             for child, number in zip(breaks, own[1:], strict=False):
                 child.meta["line"] = number
     return tokens
-
-
-def _without_comments(text: str, first_line: int) -> Iterator[tuple[int, str]]:
-    source = text.replace("\0", "").encode(errors="replace")
-    if b"%%" in source or b"<!--" in source:
-        outside_code, result = _without_code(source), bytearray(source)
-        for found in _COMMENT.finditer(outside_code):
-            is_closed = found["open"] is None and found["open_html"] is None
-            if is_closed or outside_code[found.start() - 1 : found.start()] in (b"", b"\n"):
-                result[found.start() : found.end()] = re.sub(rb"[^\n]", _CUT, found[0])
-        source = re.sub(rb"(?<=\0)\n+(?=\0)", lambda gap: gap[0].replace(b"\n", b"\n\0"), bytes(result))
-    for number, line in enumerate(source.split(b"\n"), first_line):
-        if _CUT not in line or line.strip(_CUT + b" \t"):
-            yield number, line.replace(_CUT, b"").decode()
-
-
-def _without_code(source: bytes) -> bytes:
-    masked = bytearray(source)
-    event: Any
-    for event, place in pyromark.events_with_range(source.decode()):
-        if isinstance(event, dict) and ("Code" in event or "CodeBlock" in event.get("Start", "")):
-            span = slice(place["start"], place["end"])
-            masked[span] = re.sub(rb"[^\n]", b"x", source[span])
-    return bytes(masked)
 
 
 def _wiki_link(state: StateInline, silent: bool) -> bool:

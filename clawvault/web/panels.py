@@ -4,19 +4,21 @@ import shlex
 from collections.abc import Callable
 from typing import Any
 
+from clawvault.browse.entries import is_rule
 from clawvault.browse.model import Lineage, ListEntry
 from clawvault.memory.remember import TYPES
 from clawvault.vault import Vault
 from clawvault.web import render, short_text
 
 _IN_HEADING = ("title", "date", "type", "memoryType")
-_REMEMBERED_AS = {"todo": "commitment", "relationship": "fact", "project": "fact"}
+_REMEMBERED_AS = {"todo": "commitment", "relationship": "fact", "project": "fact", "cause": "lesson"}
 
 
 def entry(found: ListEntry) -> dict[str, Any]:
     shown = {name: getattr(found, name) for name in ("kind", "time", "path", "line", "source", "project", "mentions")}
     shown |= {"day": str(found.day), "state": found.state != "current" and found.state}
     shown |= {"html": short_text.line_html(found.text), "details": list(map(short_text.line_html, found.details))}
+    shown["replaces"] = list(map(short_text.line_html, found.replaces))
     return {name: value for name, value in shown.items() if value}
 
 
@@ -44,7 +46,11 @@ def note(vault: Vault, path: str, on_image: Callable[[str], object] = str) -> di
             [source, short_text.title(title)] for source, title in vault.browse.backlinks(found.path).items()
         ],
         **_lineage(page.lineage),
-        **(_mending(found.id, found.type, page.lineage) if is_memory else {}),
+        **(
+            _mending(vault, found.id, "rule" if is_rule(found) else found.type, page.lineage, page.project)
+            if is_memory
+            else {}
+        ),
     }
 
 
@@ -63,8 +69,9 @@ def said(vault: Vault, id: str) -> dict[str, Any]:
     }
     if not (trace.statement and trace.lineage):
         return shown | {"id": shlex.quote(trace.turn or id)}
-    kind = _REMEMBERED_AS.get(trace.statement.kind, trace.statement.kind)
-    mending = _mending(id, kind if kind in TYPES else "fact", trace.lineage)
+    # Stored as anything else, a rule's correction would not be given in the briefing.
+    kind = "rule" if trace.is_rule else _REMEMBERED_AS.get(trace.statement.kind, trace.statement.kind)
+    mending = _mending(vault, id, kind if kind in TYPES else "fact", trace.lineage, trace.project)
     return shown | {"statement": entry(trace.statement), **_lineage(trace.lineage), **mending}
 
 
@@ -75,6 +82,8 @@ def _lineage(lineage: Lineage) -> dict[str, Any]:
     return {"state": lineage.state, "replaces": list(map(entry, lineage.replaces)), "successor": successor}
 
 
-def _mending(id: str, kind: str, lineage: Lineage) -> dict[str, str | None]:
-    """What the commands that forget and correct it need. Only what still stands can be corrected."""
-    return {"id": shlex.quote(id), "correctAs": kind if lineage.state == "current" else None}
+def _mending(vault: Vault, id: str, kind: str, lineage: Lineage, project: str | None) -> dict[str, str | None]:
+    """What the commands that forget and correct it need. What has a successor is corrected through that."""
+    # Without its project's name, the command would be refused in another project's repository.
+    within = f" --project {shlex.quote(project)}" if project and vault.browse.has_project(project) else ""
+    return {"id": shlex.quote(id), "correctAs": None if lineage.state == "superseded" else kind, "within": within}

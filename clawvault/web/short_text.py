@@ -6,6 +6,7 @@ from collections.abc import Callable
 from html import escape
 from urllib.parse import urlencode
 
+from clawvault.text import comments
 from clawvault.web.markdown import PARSER, WIKI_LINK
 from clawvault.web.render import WEB_ADDRESS, label_of, link_to
 
@@ -13,7 +14,7 @@ Resolver = Callable[[str], str | None]
 
 # A title may be a file's name, in which `_` and a lone `*` mean themselves.
 _TITLE_MARKS = re.compile(r"(\*\*|==|~~|`)(?=\S)(.+?)\1|!?\[([^\[\]]+)\]\([^()\s]*\)")
-_MARKS = re.compile(r"[*_`\[=~\\&%]")
+_MARKS = re.compile(r"[*_`\[=~\\&]")
 _LINE_CHARS = 600
 _CITATION = re.compile(
     r"^(?P<first>[^\s:][^\n:]{0,300}?\.(?:md|jsonl|pdf|canvas)):(?P<line>\d{1,9})"
@@ -24,17 +25,18 @@ _CITATION = re.compile(
 
 def title(text: str) -> str:
     """Return what a title reads as."""
-    shown = WIKI_LINK.sub(lambda link: label_of(link[2], link[3]), text)
+    shown = WIKI_LINK.sub(lambda link: label_of(link[2], link[3]), comments.shown(text).strip() or text)
     return _TITLE_MARKS.sub(lambda found: found[2] or found[3], shown)
 
 
 def line_html(text: str) -> str:
     """Return a line with its emphasis and code. Its links are only words, since the whole line is a link."""
+    text = comments.shown(text)
     text = text if len(text) <= _LINE_CHARS else f"{text[:_LINE_CHARS]}…"
     if not _MARKS.search(text):
         return escape(text)
     parts = []
-    for token in PARSER.parseInline(re.sub(r"%%.*?%%|<!--.*?-->| \^[\w-]+$", "", text))[0].children or ():
+    for token in PARSER.parseInline(re.sub(r" \^[\w-]+$", "", text))[0].children or ():
         if token.tag in ("em", "strong", "s", "mark"):
             parts.append(f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>")
         elif token.type == "code_inline":

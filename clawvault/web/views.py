@@ -5,7 +5,8 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any, cast, get_args
 
-from clawvault.browse.model import Topic
+from clawvault.browse.entries import SHARED_TOPICS
+from clawvault.browse.model import ListEntry, Topic
 from clawvault.errors import InvalidInput
 from clawvault.text import recalled
 from clawvault.vault import Vault
@@ -49,9 +50,16 @@ def graph(vault: Vault, _: Asked) -> dict[str, Any]:
 def entries(vault: Vault, asked: Asked) -> dict[str, Any]:
     if asked.topic not in get_args(Topic):
         raise InvalidInput(f"There is no list {asked.topic!r}.")
-    limit = asked.limit
-    found = vault.browse.entries(cast(Topic, asked.topic), project=asked.project, limit=limit and limit + 1)
-    return {"items": list(map(panels.entry, found[:limit])), "more": len(found) > (limit or len(found))}
+    topic, project, limit = cast(Topic, asked.topic), asked.project, asked.limit
+
+    def listed(found: list[ListEntry]) -> dict[str, Any]:
+        return {"items": list(map(panels.entry, found[:limit])), "more": len(found) > (limit or len(found))}
+
+    if not project or topic not in SHARED_TOPICS:
+        return listed(vault.browse.entries(topic, project=project, limit=limit and limit + 1))
+    found = vault.browse.entries(topic, project=project)
+    everywhere = listed([each for each in found if not each.is_about(project)])
+    return listed([each for each in found if each.is_about(project)]) | {"everywhere": everywhere}
 
 
 def board(vault: Vault, asked: Asked) -> dict[str, Any]:

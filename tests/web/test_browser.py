@@ -31,6 +31,12 @@ def eventually(page, expression, value):
     assert page.evaluate(expression) == value
 
 
+@pytest.fixture
+def run(page, cli):
+    """Runs the command that the panel offers."""
+    return lambda start: cli(*shlex.split(page.locator(".command code", has_text=start).text_content())[1:])
+
+
 def test_a_project_shows_its_sessions_rules_decisions_and_open_work(example, page, visit):
     visit()
     page.click("#projects .card a:has-text('Online Orders')")
@@ -47,10 +53,7 @@ def test_a_project_shows_its_sessions_rules_decisions_and_open_work(example, pag
     expect(page.locator("#board a")).to_have_count(3)
 
 
-def test_a_statement_leads_to_its_turn_and_its_commands_work(example, page, visit, cli):
-    def run(command):
-        cli(*shlex.split(page.locator(".command code", has_text=command).text_content())[1:])
-
+def test_a_statement_leads_to_its_turn_and_its_commands_work(example, page, visit, run):
     visit("#projects?project=online-orders")
     page.click("#of-rules >> text=never mock")
     expect(page.locator(".message.own")).to_contain_text("thanks, commit it.")
@@ -58,6 +61,8 @@ def test_a_statement_leads_to_its_turn_and_its_commands_work(example, page, visi
     page.fill("#correction", "Mock the database in Noor's $unit tests")
     run("vault remember")
     expect(page.locator("#panel .notice")).to_contain_text("superseded by:Mock the database in Noor's $unit tests")
+    expect(page.locator("#of-rules .entry").first).to_contain_text("$unit testsReplaced never mock the database")
+    assert "Noor's $unit tests" in str(example.wake())
     page.click("#panel .notice a")
     expect(page.locator("#panel .retired")).to_have_text("never mock the database in tests.")
     page.click("#panel .retired")
@@ -65,6 +70,47 @@ def test_a_statement_leads_to_its_turn_and_its_commands_work(example, page, visi
     run("vault forget")
     expect(page.locator("#panel")).to_contain_text("It may have been forgotten")
     expect(page.locator("body")).not_to_contain_text("never mock the database")
+
+
+def test_a_decision_of_a_session_is_corrected_or_forgotten_by_itself(example, page, visit, run, cli, api, monkeypatch):
+    monkeypatch.chdir(api)  # The commands work in any folder, even another project's.
+    cli("remember", "fact", "The api has a note of its own")
+    visit("#projects?project=online-orders")
+    page.click("#of-decisions >> text=I chose to store each refund")
+    expect(page.locator(".message mark")).to_contain_text("store each refund as its own rows in `refund_lines`")
+    page.fill("#correction", "--refund lowers the total")
+    run("vault remember")
+    expect(page.locator("#panel .notice")).to_contain_text("superseded by:--refund lowers the total")
+    expect(page.locator("#of-decisions .entry").first).to_contain_text("lowers the totalReplaced I chose to store")
+    expect(page.locator("#of-decisions a", has_text="I chose to store")).to_have_count(0)
+    page.click("#of-sessions >> text=Refund single")
+    page.click("article .source:text('superseded')")
+    expect(page.locator(".message.own")).to_contain_text("I chose to store")
+
+    page.click("#of-decisions >> text=A refund that mixes")
+    expect(page.locator("#panel h2")).to_contain_text("A refund that mixes")
+    run("vault forget")
+    expect(page.locator("#panel")).to_contain_text("It may have been forgotten")
+    expect(page.locator("body")).not_to_contain_text("A refund that mixes")
+    page.click("#of-open >> text=Should VAT be rounded")
+    expect(page.locator(".message.own")).to_contain_text("not implemented yet")
+    page.fill("#correction", "VAT is rounded by line")
+    run("vault remember")
+    expect(page.locator("#of-open")).not_to_contain_text("Should VAT be rounded")
+    expect(page.locator("#of-open")).to_contain_text("not implemented yet")
+
+
+@pytest.mark.parametrize("is_exported", [False, True])
+def test_a_project_lists_what_holds_everywhere_however_much_it_has(example, page, visit, export, is_exported):
+    for number in range(6):
+        example.remember("decision", f"Use queue {number}", project="online-orders")
+        example.remember("rule", f"Never skip check {number}", project="online-orders")
+    example.remember("decision", "Bake with spelt", everywhere=True)
+    example.remember("decision", "Bake with rye", supersedes="bake-with-spelt")
+    export() if is_exported else visit()
+    page.select_option("#project", "online-orders")
+    expect(page.locator("#of-decisions h3 + .entry")).to_contain_text("Bake with ryeReplaced Bake with spelt")
+    expect(page.locator("#of-rules h3 ~ .entry", has_text="No releases on Saturday")).to_be_visible()
 
 
 def test_a_line_of_a_session_note_leads_to_its_turn(example, page, visit):
@@ -199,6 +245,14 @@ def test_by_keyboard_search_shows_just_what_the_agent_gets_and_opens_at_the_pass
         expect(page.locator(f"#{view}")).to_contain_text(text)
 
 
+def test_a_passage_of_a_long_turn_opens_at_its_place(model, page, visit, vault, coder, api):
+    coder.session(api, "What is in the bakery?", f"{FILLER}The **walnuts** are stored in the cellar.\n\n{FILLER}")
+    vault.embed()
+    visit("#search?q=where+are+the+walnuts+stored")
+    page.locator(".card", has_text="walnuts").locator(".result", has_text=".jsonl").first.click()
+    expect(page.locator(".message mark", has_text="walnuts")).to_be_in_viewport()
+
+
 def test_an_export_ranks_passages_that_stand_and_a_notes_script_stays_text(example, page, export, write):
     write("inbox/hostile.md", HOSTILE)
     requests = []
@@ -289,6 +343,17 @@ def test_on_a_phone(example, page, visit):
     expect(page.locator("#note")).to_be_hidden()
 
 
+def test_on_a_phone_the_filters_results_are_above_the_keyboard(example, page, visit):
+    page.set_viewport_size({"width": 390, "height": 660})
+    visit("#graph")
+    page.click("#kinds summary")
+    page.fill("#filter", "close orders at")
+    expect(page.locator("#hubs a")).to_have_count(2)
+    for result in page.locator("#hubs a").all():
+        expect(result).to_be_in_viewport(ratio=1)
+        assert result.bounding_box()["y"] < 330
+
+
 @pytest.mark.parametrize("browser", ["chromium"], indirect=True)  # Only it can be sent touches.
 def test_two_fingers_zoom_the_graph(example, browser, served):
     with browser.new_context(
@@ -299,8 +364,10 @@ def test_two_fingers_zoom_the_graph(example, browser, served):
         expect(page.locator("#shown")).to_contain_text("links")
         expect(page.locator("#canvas")).to_have_attribute("aria-busy", "false")
         before, fingers = float(page.get_attribute("#canvas", "data-zoom")), context.new_cdp_session(page)
+        box = page.locator("#canvas").bounding_box()
+        middle = box["y"] + box["height"] / 2
         for kind, apart in (("touchStart", 30), ("touchMove", 60), ("touchMove", 90), ("touchEnd", 0)):
-            points = [{"x": 195 + side * apart, "y": 300, "id": side + 1} for side in (-1, 1) if apart]
+            points = [{"x": 195 + side * apart, "y": middle, "id": side + 1} for side in (-1, 1) if apart]
             fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
         assert float(page.get_attribute("#canvas", "data-zoom")) == pytest.approx(3 * before, rel=0.1)
 

@@ -82,6 +82,27 @@ def test_obsidians_marks(html, markdown, shown):
 
 
 @pytest.mark.parametrize(
+    ("markdown", "words"),
+    [
+        ("100%% sure <!-- secret --> so", "100%% sure so"),
+        ("a %% b\n\n<!-- secret -->\n\nc", "a %% b c"),
+        ("a %% b <!-- secret %% secret --> c", "a %% b c"),
+        ("a %% b\n\n%% secret %%\n\nc", "a %% b c"),
+        ("100%% sure %%secret%% so", "100%% sure so"),
+        ("a <!-- b %%secret%% c", "a &lt;!-- b c"),
+        ("a %% secret\n\nsecret %% b", "a b"),
+        ("a %% secret <!-- secret %% b <!-- secret --> c", "a b c"),
+        ("a <!-- secret --> b", "a b"),
+        ("a <!-- " + "secret " * 200 + "--> b", "a b"),
+        ("a\n\n%%\nsecret", "a"),
+    ],
+)
+def test_a_comment_stays_hidden_whatever_marks_come_before_it(html, markdown, words):
+    for shown in (html(markdown), short_text.line_html(markdown)):
+        assert re.sub("<.*?>", " ", shown).split() == words.split()
+
+
+@pytest.mark.parametrize(
     ("part", "words"),
     [
         ("", "Top Rye Q: why? Because Deeper a b End t"),

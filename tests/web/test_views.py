@@ -41,8 +41,44 @@ def test_a_projects_rules_come_before_the_global_ones_and_without_anothers(examp
 def test_decisions_are_those_that_stand(example):
     decisions = texts(example, "decisions")
     assert "Close orders at 4 pm" in decisions and "Close orders at 6 pm" not in decisions
-    assert "Use Postgres" in texts(example, "decisions", "online-orders")
-    assert "Use Postgres" not in texts(example, "decisions", "allergen-labels")
+    assert any("refund_lines" in each for each in texts(example, "decisions", "online-orders"))
+    assert not any("refund_lines" in each for each in texts(example, "decisions", "allergen-labels"))
+
+
+def test_a_correction_stands_in_the_projects_that_the_old_decision_linked_to(example):
+    example.remember("decision", "Use SQLite", supersedes="decisions/use-postgres")
+    own = views.entries(example, Asked(topic="decisions", project="online-orders"))["items"]
+    assert (own[0]["html"], own[0]["replaces"]) == ("Use SQLite", ["Use Postgres"])
+
+
+def test_newer_global_rules_do_not_crowd_out_a_projects_own(example, write):
+    write(
+        "ledger/observations/2026/12/24.md", "- [rule|c=1|i=1] Never push on Friday.\n- [rule|c=1|i=1] Never guess.\n"
+    )
+    [first] = example.browse.entries("rules", project="online-orders", limit=1)
+    assert first.text == "never mock the database in tests."
+
+
+def test_a_turn_leads_to_each_statement_that_its_sessions_note_took_from_it(example):
+    kept = example.browse.trace("f3800d122dfd").observed
+    assert [each.kind for each in kept] == ["decision", "left open", "left open"]
+    assert [panels.said(example, each.source)["correctAs"] for each in kept] == ["decision", "fact", "fact"]
+
+
+@pytest.mark.parametrize("id", [RULE, "913a68e5ec99-0c74"])
+def test_a_statement_whose_correction_was_forgotten_can_be_corrected_again(example, id):
+    example.forget(example.remember("fact", "First try", supersedes=id).note.id)
+    assert panels.said(example, id)["state"] == "reinstated"
+    example.remember("fact", "Second try", supersedes=id)
+    assert example.browse.trace(id).lineage.successor.text == "Second try"
+    assert len(example.browse.page("facts/second-try.md").lineage.replaces) == 1
+
+
+def test_comments_are_in_no_list(vault, write):
+    write("decisions/a.md", "<!--\nprivate\n# Private\n-->\nUse rye <!-- private -->\n\n- [ ] Mill %%private%%")
+    assert vault.browse.entries("decisions")[0].details == ("Use rye",)
+    shown = [view(vault, Asked()) for view in (views.graph, views.board)]
+    assert "private" not in json.dumps(shown).lower()
 
 
 def test_a_limit_gives_the_start_of_the_whole_list(example):

@@ -10,7 +10,7 @@ let hasFailed = false;
 function go(change, { replace } = {}) {
   const before = place(), isOpening = change.note || change.said;
   if (isOpening && !byId("note").contains(document.activeElement)) cameFrom = document.activeElement;
-  const isWithinNote = change.at && !change.note;
+  const isWithinNote = change.at && !isOpening;
   const next = { ...before, ...((isOpening || isWithinNote) && CLOSED), ...(isWithinNote && { note: before.note }), ...change };
   if (next.hops && (next.note || before.note)) next.around = change.around ?? next.note ?? before.note;
   if (replace || addressOf(next) === location.hash) {
@@ -64,8 +64,8 @@ function fill(target, subject, make) {
   })());
 }
 
-async function panelView({ note, said }) {
-  if (said) return saidView(await load("said", { id: said }), about.root);
+async function panelView({ note, said, at }) {
+  if (said) return saidView(await load("said", { id: said }), about.root, at);
   return noteView(await load("note", { path: note }).catch((error) => {
     throw error.status === 404 ? new Error(`${note} is not in the vault. It may have been deleted, moved or forgotten.`) : error;
   }), about.root);
@@ -97,7 +97,7 @@ function show() {
   byId("note").hidden = !(note || said);
   const subject = view === "search" ? [project, now.q, now.budget, now.profile] : [view !== "health" && project];
   return {
-    panel: (note || said) && fill(byId("panel"), [note, said], () => panelView(now)),
+    panel: (note || said) && fill(byId("panel"), [note, said, said && now.at], () => panelView(now)),
     view: view === "graph" ? showGraph() : VIEWS[view] && fill(byId(view === "search" ? "results" : view), subject, () => VIEWS[view](now, about)),
   };
 }

@@ -51,7 +51,7 @@ const TYPE_COLOURS = {
   person: "#22a7c9", project: "#35a860", decision: "#ec7a2c", lesson: "#d9ae1c", task: "#5b83f0",
   commitment: "#e0507a", preference: "#b06ae0", fact: "#2bb59b", handoff: "#8f7fd1", rule: "#d9483b",
   observations: "#a08b73", backlog: "#8ca3b8", note: "#8d949e", entity: "#c9789f", session: "#6f9e6a", conversation: "#7fa9c9",
-  blocked: "#d9483b",
+  blocked: "#d9483b", cause: "#d9ae1c", answer: "#7fa9c9", "left open": "#e0507a",
 };
 
 function colourOf(type) {

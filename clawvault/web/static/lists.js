@@ -7,11 +7,12 @@ const projectLabel = (slug) => slug && element("span", "project", slug);
 // A statement opens with its turn, and anything else as its note.
 function entryRow(entry, { list = "", project, labelsGlobal } = {}) {
   const isTraced = entry.source && (!exported || exported.said[entry.source]);
-  const goal = isTraced ? { said: entry.source } : entry.path && { note: entry.path };
+  const goal = isTraced ? { said: entry.source } : entry.path && { note: entry.path, line: entry.line };
   const text = rendered("span", entry.html ?? "", entry.state && "retired");
   return element("div", { class: "entry", id: list && idOf(list, entry.path, entry.source, entry.day, entry.time, entry.html) },
     goal ? link(goal, text) : text,
     (entry.details ?? []).map((html) => rendered("p", html, html.startsWith("Blocked: ") ? "error" : "quiet")),
+    (entry.replaces ?? []).map((html) => quiet("Replaced ", rendered("s", html))),
     details(
       element("span", "", dot(entry.kind), entry.kind),
       list === "timeline" ? entry.time : `${entry.day} ${entry.time ?? ""}`,
@@ -22,8 +23,9 @@ function entryRow(entry, { list = "", project, labelsGlobal } = {}) {
 
 async function entryList(topic, project, first) {
   const list = `${topic} ${project ?? ""}`, limit = limitOf(list, first);
-  const { items, more } = await load("entries", { topic, project, limit });
-  return { items, more: more && moreButton(list, limit) };
+  const withButton = ({ items, more }) => ({ items, more: more && moreButton(list, limit) });
+  const found = await load("entries", { topic, project, limit });
+  return { ...withButton(found), everywhere: found.everywhere?.items.length > 0 && withButton(found.everywhere) };
 }
 
 async function timelineView({ project }) {
@@ -55,10 +57,11 @@ async function projectsView({ project }, { projects }) {
   const unfinished = ["in-progress", "blocked", "open"].map((status) => board.columns.find((each) => each.status === status));
   const total = unfinished.reduce((sum, each) => sum + each.total, 0);
   const tasks = unfinished.flatMap(({ status, cards }) => cards.map((task) => ({ ...task, status }))).slice(0, taskLimit);
-  const part = (list, title, { items, more }, none, before = []) => element("div", { id: `of-${list}` },
+  const part = (list, title, { items, more, everywhere }, none, before = []) => element("div", { id: `of-${list}` },
     element("h2", "", title), before,
-    items.map((entry) => entryRow(entry, { list, project, labelsGlobal: list === "rules" })), more,
-    !items.length && !before.length && quiet(withCode(none)));
+    items.map((entry) => entryRow(entry, { list, project, labelsGlobal: list === "rules" || list === "decisions" })), more,
+    !items.length && !before.length && quiet(everywhere ? "None of its own." : withCode(none)),
+    everywhere && [element("h3", "quiet", "In every project"), everywhere.items.map((entry) => entryRow(entry, { list })), everywhere.more]);
   const own = projects.find((each) => each.slug === project);
   return [
     own

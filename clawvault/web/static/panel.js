@@ -2,34 +2,39 @@
 
 const inShell = (text) => (/^[\w./:@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
 
+// A line would otherwise break after an option's dashes.
+const unbroken = (part) => (typeof part === "string" ? part.split(/(--\w+)/).map((each, place) => (place % 2 ? element("span", "option", each) : each)) : part);
+
 function command(label, words, root) {
   return element("div", "command",
-    element("code", "", "vault ", words, root && ` --vault ${inShell(root)}`),
+    element("code", "", ["vault ", words, root && ` --vault ${inShell(root)}`].flat().map(unbroken)),
     element("button", { class: "copy", "aria-label": `Copy the command to ${label}` }, "Copy"));
 }
 
 // The page only reads, so it offers the commands.
-function mending({ id, correctAs }, what, root) {
+function mending({ id, correctAs, within }, what, root) {
   return id && [
     correctAs && [
       element("h3", "", "Correct it"),
       element("input", { id: "correction", placeholder: "What is true now", "aria-label": "What is true now", autocomplete: "off" }),
-      command("correct it", [`remember ${correctAs} `, element("span", { id: "corrected" }), ` --supersedes ${id}`], root),
+      command("correct it", [`remember ${correctAs} `, element("span", { id: "corrected" }), ` --supersedes ${id}${within}`], root),
     ],
     element("h3", "", `Forget ${what}`),
     command("forget it", `forget ${id}`, root),
   ];
 }
 
-// Left empty, the command is refused, and stores no placeholder.
+// Left empty, the command is refused, and stores no placeholder. A space keeps a dash from starting an option.
 function showCorrection() {
-  if (byId("corrected")) byId("corrected").textContent = inShell(byId("correction").value.trim());
+  if (byId("corrected")) byId("corrected").textContent = inShell(byId("correction").value.trim().replace(/^-/, " -"));
 }
+
+const STATES = { expired: "This has expired.", reinstated: "What superseded this has been forgotten, so recall gives it again." };
 
 function lineage({ state, replaces = [], successor }) {
   return [
     state && state !== "current" && element("div", "notice",
-      state === "expired" ? "This has expired." : `This was superseded${successor ? " by:" : "."}`, successor && entryRow(successor)),
+      STATES[state] ?? `This was superseded${successor ? " by:" : "."}`, successor && entryRow(successor)),
     titled("It replaced", replaces.map((each) => entryRow(each))),
   ];
 }
@@ -57,26 +62,36 @@ function noteView(note, root) {
   ];
 }
 
-function marked(text, words) {
-  const start = text.replaceAll("\n", " ").indexOf(words), end = start + words.length;
-  return start < 0 ? text : [text.slice(0, start), element("mark", "", words), text.slice(end)];
+// A statement has lost its turn's markup, and may join sentences that stood apart there.
+function marked(text, statement) {
+  const parts = [];
+  for (const sentence of statement.split(/…|\n|\.{3}|; |(?<=[.!?:]) /)) {
+    const words = sentence.match(/[\p{L}\p{N}]+/gu);
+    const found = words && new RegExp(`${words.join("[^\\p{L}\\p{N}]+")}[\`*)]*[.!?]?`, "u").exec(text);
+    if (!found) continue;
+    parts.push(text.slice(0, found.index), element("mark", "", found[0]));
+    text = text.slice(found.index + found[0].length);
+  }
+  return [parts, text];
 }
 
-function saidView(said, root) {
-  const { statement, messages } = said;
+// `passage` is what a search found in the turn.
+function saidView(said, root, passage = "") {
+  const { statement, messages } = said, wanted = statement ? rendered("p", statement.html).textContent : passage;
   const message = ({ id, speaker, text, when }) => element("div", id === said.turn ? "message own" : "message",
     details(element("strong", "", { user: "You", assistant: "The agent" }[speaker] ?? speaker), when),
-    element("p", { tabindex: "0" }, id === said.turn && statement ? marked(text, rendered("p", statement.html).textContent) : text));
+    element("p", { tabindex: "0" }, id === said.turn ? marked(text, wanted) : text));
   return [
-    statement ? rendered("h2", statement.html) : element("h2", "", "A turn of a conversation"),
+    statement ? rendered("h2", statement.html, "statement") : element("h2", "", "A turn of a conversation"),
     details(statement && [element("span", "", dot(statement.kind), statement.kind), statement.day], projectLabel(said.project) || "everywhere"),
     lineage(said),
     element("h3", "", statement ? "The turn that it came from" : "In its exchange"),
     messages?.length ? messages.map(message) : quiet(messages ? "No recorded turn is behind it." : "This export leaves out conversations."),
+    statement && mending(said, "it", root),
     titled("Session", said.session ? [entryRow(said.session)] : []),
-    titled(statement ? "Also kept from that turn" : "Kept from it", said.observed.map((each) => entryRow(each))),
+    titled(statement ? "Also kept from that turn" : "Its statements, to correct or forget one", said.observed.map((each) => entryRow(each))),
     titled("Where it stands", said.places.map(([path, line]) => element("p", "line", link({ note: path, line }, `${path}:${line}`)))),
-    mending(said, statement ? "it" : "the whole turn", root),
+    !statement && mending(said, "the whole turn", root),
   ];
 }
 

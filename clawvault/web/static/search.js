@@ -4,7 +4,8 @@ const SIGNALS_SHOWN = 5;
 let wordSearch;
 
 function passageLink({ path, line, text, title, type }) {
-  const goal = path.endsWith(".jsonl") ? { said: `${path}:${line}` } : { note: path, line, last: line + text.split("\n").length - 1 };
+  const inTurn = { said: `${path}:${line}`, at: text.replace(/^\w+: /, "").slice(0, 400) };
+  const goal = path.endsWith(".jsonl") ? inTurn : { note: path, line, last: line + text.split("\n").length - 1 };
   return element("a", { class: "result", href: addressOf(goal) }, dot(type), title, element("span", "quiet", ` ${path}:${line}`));
 }
 

@@ -22,10 +22,10 @@ async function load(name, parameters = {}) {
 function fromExport(name, { path, id, topic, project, limit }) {
   const isOwn = (item) => !project || item.project === project;
   if (name === "entries") {
-    const all = exported.entries[topic];
-    const items = [...all.filter((item) => isOwn(item) || (topic !== "rules" && item.mentions?.includes(project))),
-      ...(topic === "rules" && project ? all.filter((item) => !item.project) : [])];
-    return { items: items.slice(0, limit), more: items.length > limit };
+    const all = exported.entries[topic], isAbout = (item) => isOwn(item) || item.mentions?.includes(project);
+    const listed = (items) => ({ items: items.slice(0, limit), more: items.length > limit });
+    const isShared = topic === "rules" || topic === "decisions";
+    return { ...listed(all.filter(isAbout)), everywhere: listed(all.filter((item) => isShared && !item.project && !isAbout(item))) };
   }
   if (name === "board") {
     const narrowed = ({ status, cards }) => ({ status, total: cards.filter(isOwn).length, cards: cards.filter(isOwn).slice(0, limit) });

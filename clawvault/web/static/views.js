@@ -44,6 +44,7 @@ async function boardView({ project }) {
   const limit = limitOf("board", isNarrow() ? 10 : 100), { columns, unreadable } = await load("board", { project, limit });
   return [
     unreadable.map(({ path, problem }) => element("p", "notice error", link({ note: path }, path), " is not on the board: ", withCode(problem))),
+    columns.every((each) => !each.total) && quiet(withCode("No tasks yet. Add one with `vault task add`, or as a checkbox in a note.")),
     element("div", "board", columns.map(({ status, total, cards }) => element("div", { id: idOf("column", status), "data-status": status },
       element("h2", "", `${status.replace("-", " ")} `, element("span", "quiet", number(total))),
       cards.map((task) => taskCard(task, project)),
