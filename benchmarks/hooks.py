@@ -133,18 +133,6 @@ def make_year(root: Path, transcripts: list[tuple[Path, Path]]) -> None:
         vault.ledger.reflect()
 
 
-def make_baseline_year(subject: Subject, transcripts: list[tuple[Path, Path]]) -> None:
-    """Give another release the same messages, through its command line and without vectors."""
-    subprocess.run([subject.program, "init", subject.vault], capture_output=True, check=True)
-    with tempfile.TemporaryDirectory() as folder:
-        for turns in year_of(transcripts):
-            said = (turn for turn in turns if turn.role in ("user", "assistant"))
-            records = ({"role": turn.role, "content": turn.text, "timestamp": str(turn.time)} for turn in said)
-            Path(folder, f"{turns[0].session}.jsonl").write_text("\n".join(map(json.dumps, records)), encoding="utf-8")
-        subject.run("replay", folder)
-    subject.run("reflect")
-
-
 def write_exchange(file: Path, prompt: str, folder: Path) -> None:
     common = {"sessionId": file.stem, "cwd": str(folder), "timestamp": datetime.now(UTC).isoformat()}
     said = {"user": prompt, "assistant": "I have made that change, and the tests pass."}
@@ -201,13 +189,8 @@ def time_upkeep(year: Subject, folder: Path) -> None:
                 time.sleep(0.5)
     start = median(starts)
     print(f"\nOn the year, a start with a reflection due: {start * 1000:.0f} ms ({start / median(pythons):.1f}×)")
+    print(f"`reflect` with nothing new: {median(seconds(year.run, 'reflect') for _ in range(UPKEEP_RUNS)):.2f} s")
     print(f"Resident memory: {json.loads(year.run('daemon', 'status', '--json'))['memory_bytes'] / 1e6:.0f} MB")
-
-
-def time_reflection(years: list[Subject]) -> None:
-    rounds = [[seconds(year.run, "reflect") for year in years] for _ in range(UPKEEP_RUNS)]
-    for year, taken in zip(years, zip(*rounds, strict=True), strict=True):
-        print(f"{year.name}, `reflect` with nothing new: {median(taken):.2f} s")
 
 
 def measure(data: dict[str, Any], work: Path, baseline: str | None, has_year: bool) -> None:
@@ -218,7 +201,6 @@ def measure(data: dict[str, Any], work: Path, baseline: str | None, has_year: bo
     subjects = [Subject("This release", program.command()[0], work / "vault")]
     subjects += [Subject(BASELINE, baseline, work / "baseline")] if baseline else []
     year = Subject("A year", program.command()[0], work / "year")
-    earlier_years = [Subject("A year in the baseline", baseline, work / "baseline-year")] if baseline else []
     try:
         for subject in subjects:
             if not subject.vault.exists():
@@ -226,9 +208,6 @@ def measure(data: dict[str, Any], work: Path, baseline: str | None, has_year: bo
         if has_year:
             if not year.vault.exists():
                 make_year(year.vault, transcripts)
-            for earlier in earlier_years:
-                if not earlier.vault.exists():
-                    make_baseline_year(earlier, transcripts)
             with Vault(year.vault) as vault, vault.snapshot():
                 fill_with_synthetic_vectors(vault)
             subjects.append(year)
@@ -245,7 +224,6 @@ def measure(data: dict[str, Any], work: Path, baseline: str | None, has_year: bo
             print(f"| {row} | {' | '.join(cells)} |")
         if has_year:
             time_upkeep(year, prompts[0][1])
-            time_reflection([year, *earlier_years])
     finally:
         for subject in subjects:
             subject.run("daemon", "stop")

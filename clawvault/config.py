@@ -117,6 +117,10 @@ class Config:
     def load(cls, root: Path) -> "Config":
         return cls(_read_settings(root / MARKER_FILE), _read_settings(user_config_file()))
 
+    @classmethod
+    def of_user(cls) -> "Config":
+        return cls({}, _read_settings(user_config_file()))
+
     def get(self, setting: Setting[T]) -> T:
         """The vault's value, else the user's, else the default. A vault has no say in a `user` setting."""
         value = look_up(self.vault_values, setting.key) if setting.scope == "vault" else None

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any
 
 from clawvault.config import look_up, parse_settings, parse_value, user_config_file
@@ -56,17 +57,28 @@ class Settings:
         self._change("vault", lambda values: _drop(values, keys))
 
     def _change(self, scope: str, change: Callable[[dict[str, Any]], None]) -> None:
-        file = self._store.root / MARKER_FILE if scope == "vault" else user_config_file()
-
-        def edited(text: str) -> str:
-            values = parse_settings(text, file)
-            change(values)
-            return json.dumps(values, indent=2, ensure_ascii=False) + "\n"
-
         if scope == "vault":
-            self._store.files.edit(MARKER_FILE, edited)
+            self._store.files.edit(MARKER_FILE, lambda text: _edited(text, self._store.root / MARKER_FILE, change))
         else:
-            write_outside(file, edited(file.read_text(encoding="utf-8-sig") if file.exists() else ""), mode=0o600)
+            _change_for_user(change)
+
+
+def set_for_user(setting: Setting[Any], value: Any) -> None:
+    """Change one of the user's own settings, which needs no vault."""
+    _change_for_user(lambda values: _put(values, setting.key, parse_value(setting, value)))
+
+
+def _change_for_user(change: Callable[[dict[str, Any]], None]) -> None:
+    file = user_config_file()
+    write_outside(
+        file, _edited(file.read_text(encoding="utf-8-sig") if file.exists() else "", file, change), mode=0o600
+    )
+
+
+def _edited(text: str, file: Path, change: Callable[[dict[str, Any]], None]) -> str:
+    values = parse_settings(text, file)
+    change(values)
+    return json.dumps(values, indent=2, ensure_ascii=False) + "\n"
 
 
 def _setting(key: str) -> Setting[Any]:

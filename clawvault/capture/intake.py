@@ -30,11 +30,13 @@ from clawvault.memory.statements import Statements
 from clawvault.memory.supersede import supersede
 from clawvault.projects.exclusions import is_excluded
 from clawvault.projects.origin import Origin, current, of_folder
+from clawvault.settings.hosts import EXCLUDED
 from clawvault.text import recalled
 from clawvault.text.observations import turn_id
 from clawvault.text.redact import redact_id
 from clawvault.text.sentences import ends_in_a_citation
 from clawvault.text.slugs import one_line, slugify
+from clawvault.transcripts import codex, cursor, gemini
 from clawvault.transcripts.turn import Turn
 from clawvault.work.model import Task
 
@@ -45,6 +47,8 @@ _REPORTED_ENTRIES = 200
 _COMPARED_WITH = 5000
 # An old export must not flood the backlog with what was done or dropped long ago.
 _TODO_AGE = timedelta(days=30)
+# Their older transcripts do not always name it.
+_ALWAYS_IN_A_FOLDER = (codex.SOURCE, cursor.SOURCE, gemini.SOURCE)
 
 
 class Intake:
@@ -57,6 +61,7 @@ class Intake:
         """Where the agent worked, for turns that do not say."""
         self._tasks = tasks
         self._is_excluded = cache(partial(is_excluded, job.store))
+        self._needs_folders = bool(job.store.config.get(EXCLUDED)) and not job.store.place.project
         self._origins: dict[str | None, Origin] = {}
         self._privacy = SessionPrivacy(job.cursors)
         self._result = Observed()
@@ -121,9 +126,13 @@ class Intake:
     def _is_allowed(self, turn: Turn) -> bool:
         files = turn.tool.files if turn.tool else ()
         folders = [turn.folder, *(os.path.dirname(os.path.join(turn.folder or "", each)) for each in files)]
-        if is_refused := any(map(self._is_excluded, folders)):
+        if any(map(self._is_excluded, folders)):
             self.skip({"messages in an excluded folder": 1})
-        return not is_refused
+            return False
+        if turn.folder is None and turn.source in _ALWAYS_IN_A_FOLDER and self._needs_folders:
+            self.skip({"messages whose folder is not known, and may be an excluded one": 1})
+            return False
+        return True
 
     def _origin(self, folder: str | None) -> Origin:
         """A turn without a folder is global, wherever the import is run, unless the caller named a project."""

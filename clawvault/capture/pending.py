@@ -23,6 +23,8 @@ class PendingTranscript:
     """Picks one session of a database."""
     folder: str | None
     """Where the agent worked, for a transcript that does not say."""
+    is_under_way: bool = False
+    """Put up at the start of a turn, for any other session that gets a prompt before its end."""
 
 
 def add(files: Files, transcript: PendingTranscript) -> None:

@@ -12,6 +12,7 @@ from clawvault.cli.options import open_vault
 from clawvault.errors import NotFound, VaultError
 from clawvault.hosts import NAMES, first_run
 from clawvault.hosts.host import load
+from clawvault.settings.hosts import EXCLUDED
 from clawvault.vault import Vault
 
 
@@ -21,13 +22,18 @@ def install(host: str, vault: Path, project: Path | None, yes: bool) -> None:
         first_run.make_default(vault)
 
 
+def vault_for_agents(named: str | None) -> Path:
+    root, is_new = first_run.find_or_make_vault(named)
+    if is_new:
+        output.say(f"Made a vault in {root}.")
+    return root
+
+
 def set_up(named: str | None, project: Path | None, yes: bool) -> None:
     hosts = [host for host in first_run.hosts_here() if project is None or load(host).is_coding_agent]
     if not hosts:
         raise NotFound("Found no agent on this machine.", f"Install one, or name it: {', '.join(NAMES)}.")
-    root, is_new = first_run.find_or_make_vault(named)
-    if is_new:
-        output.say(f"Made a vault in {root}.")
+    root = vault_for_agents(named)
     installed = []
     for host in hosts:
         try:
@@ -57,7 +63,11 @@ def _offer_history(vault: Vault, hosts: list[str], yes: bool) -> None:
         counts = Counter(session.host for session in found.sessions)
         listed = ", ".join(f"{count:,} of {host}" for host, count in counts.most_common())
         output.say(f"\nFound {output.count(len(found.sessions), 'earlier session')}: {listed}.")
-        question = "Import them, without secrets and excluded folders? You can stop at any time."
+        if excluded := vault.settings.get(EXCLUDED.key):
+            output.say(f"What was said in these folders is left out: {', '.join(excluded)}")
+        elif not yes:
+            output.say("To leave a folder out, say no and first run: vault hooks exclude FOLDER")
+        question = "Import them, without secrets? You can stop at any time."
         if yes or (sys.stdin.isatty() and typer.confirm(question, default=True)):
             with output.progress("Importing, newest first") as progress:
                 messages, observations = first_run.take_in(vault, found, progress)

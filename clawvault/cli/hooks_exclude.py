@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 
 from clawvault.cli import output
-from clawvault.cli.options import JsonOption, VaultOption, open_vault
+from clawvault.cli.options import JsonOption, VaultOption
+from clawvault.config import Config
+from clawvault.configure import set_for_user
 from clawvault.errors import NotFound
 from clawvault.settings.hosts import EXCLUDED
 
@@ -15,17 +17,16 @@ def exclude(
     folder: Annotated[Path | None, typer.Argument(help="The folder; else list those that are excluded.")] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Record in it again.")] = False,
     json: JsonOption = False,
-    vault: VaultOption = None,
+    _: VaultOption = None,
 ) -> None:
     """Never record anything in a folder or below it. The hooks do nothing there, and replay leaves it out."""
-    settings = open_vault(vault).settings
-    excluded = list(settings.get(EXCLUDED.key))
+    excluded = list(Config.of_user().get(EXCLUDED))
     named = str(folder.expanduser().resolve()) if folder else None
     if named and remove and named not in excluded:
         raise NotFound(f"{named} is not excluded.", "See `vault hooks exclude`.")
     if named:
         excluded = [each for each in excluded if each != named] + [named] * (not remove)
-        settings.set(EXCLUDED.key, excluded)
+        set_for_user(EXCLUDED, excluded)
     if json:
         output.as_json(excluded)
     elif named is None:

@@ -73,7 +73,7 @@ def _settings(store: Store) -> Iterator[Finding]:
 def _pending(store: Store, fix: bool) -> Iterator[Finding]:
     for problem in Ledger(store).observe_pending() if fix else ():
         yield Finding("pending", "warning", problem)
-    for transcript in pending.every(store.files).values():
+    for transcript in (each for each in pending.every(store.files).values() if not each.is_under_way):
         message = f"the transcript {transcript.path} has not been observed to its end"
         yield Finding("pending", "warning", message, "The next hook does that, and so does `vault doctor --fix`.")
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from itertools import pairwise
 
 from clawvault import wire
 from clawvault.errors import InvalidInput
@@ -33,6 +34,7 @@ def prompt_handler(typed: Callable[[str], str]) -> Callable[[Call], str]:
         if call.text("source") in _MACHINE_SOURCES or call.text("agent_id") or not own:
             call.silent_because = "The host wrote this prompt."
             return ""
+        call.sessions.turn_begins(named)
         text, call.silent_because = prompts.recall(call.store, named, own)
         return text
 
@@ -70,7 +72,7 @@ def _host_pid() -> int:
     pid = wire.caller_parent()
     with suppress(psutil.Error):
         for process in [psutil.Process(pid), *psutil.Process(pid).parents()]:
-            is_launcher = process.cmdline()[-6:-4] == ["hooks", "run"]
+            is_launcher = ("hooks", "run") in pairwise(process.cmdline()[-7:])
             if process.name().lower().removesuffix(".exe") not in _GO_BETWEENS and not is_launcher:
                 return process.pid
     return pid

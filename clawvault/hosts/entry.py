@@ -16,11 +16,12 @@ from clawvault.capture.privacy import SessionPrivacy
 from clawvault.errors import InvalidInput, LimitExceeded, VaultError
 from clawvault.files.cursors import CursorStore
 from clawvault.health import hooks as journal
-from clawvault.hosts import NAMES
+from clawvault.hosts import NAMES, coding_agent
 from clawvault.hosts.deadlines import seconds_for
+from clawvault.hosts.hook_file import HookFile
 from clawvault.hosts.host import Call, load
 from clawvault.projects.exclusions import is_excluded
-from clawvault.session import told, upkeep
+from clawvault.session import records, told, upkeep
 from clawvault.session.told import Told
 from clawvault.text import tokens
 from clawvault.text.redact import redact
@@ -35,8 +36,14 @@ _READ_PROMPT_CHARS = 20_000
 _LOGGED_PROMPT_CHARS = 200
 
 
-def run(host: str, event: str, open_as: Callable[[str | None], Vault], *, may_exit: bool) -> str:
-    """What to print. With `may_exit`, the process ends at the deadline; otherwise its caller stops waiting."""
+def run(
+    host: str, event: str, open_as: Callable[[str | None], Vault], *, may_exit: bool, of_project: bool = False
+) -> str:
+    """Return what to print.
+
+    With `may_exit`, the process ends at the deadline; otherwise its caller stops waiting. A hook `of_project` stands
+    in a project's settings.
+    """
     if os.environ.get(wire.NESTED_VARIABLE):
         return ""
     started, deadline = time.monotonic(), seconds_for(event)
@@ -70,7 +77,7 @@ def run(host: str, event: str, open_as: Callable[[str | None], Vault], *, may_ex
                 names = ("unknown", "hook")
                 raise InvalidInput(f"There is no hook {host!r} {event!r}.", "Run `vault hooks install` again.")
             call.payload = {} if event == upkeep.EVENT else _payload()
-            if is_excluded(call.store, call.folder):
+            if _stays_out(call, event, of_project):
                 return ""
             result = handler(call)
             if isinstance(result, str):
@@ -89,6 +96,20 @@ def run(host: str, event: str, open_as: Callable[[str | None], Vault], *, may_ex
     call.errors += [too_late] * (seconds > deadline)
     _report(call, names, seconds)
     return answer
+
+
+def _stays_out(call: Call, event: str, of_project: bool) -> bool:
+    # The host runs the user's hook too, and the agent would be told everything twice.
+    installer = load(call.host).installer
+    if of_project and isinstance(installer, HookFile) and installer.vault_of_user() == str(call.store.root):
+        return True
+    if not any(is_excluded(call.store, folder) for folder in call.folders):
+        return False
+    if event.lower() != "sessionend":
+        return True
+    # A session that has only moved there still has to end, in the folder where it was last seen.
+    call.payload |= {"cwd": None, "workspace_roots": None}
+    return records.stored(call.store.files, coding_agent.session(call)) is None
 
 
 def _upkeep(call: Call) -> None:

@@ -3,7 +3,7 @@
 import os
 import shutil
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,12 +14,16 @@ from clawvault.hosts import NAMES, program
 from clawvault.hosts.host import load
 from clawvault.model import Progress
 from clawvault.notes.create import create_vault
-from clawvault.transcripts import cursor, gemini, sessions
+from clawvault.transcripts import codex, cursor, gemini, sessions
 from clawvault.transcripts.sessions import HostSession
 from clawvault.vault import Vault
 
 _NEW_VAULT = "~/agent-memory"
-_FOLDER_OF = {cursor.SOURCE: cursor.folder_of, gemini.SOURCE: gemini.folder_of}
+_HAS_A_FOLDER: dict[str, Callable[[Path], object]] = {
+    codex.SOURCE: codex.names_its_folder,
+    cursor.SOURCE: cursor.folder_of,
+    gemini.SOURCE: gemini.folder_of,
+}
 
 
 @dataclass
@@ -53,11 +57,11 @@ def history(hosts: Sequence[str]) -> History:
     for host in hosts:
         kept = sessions.history(host, found.warnings)
         # Without its folder, a session would be recalled in every project, and could not be excluded.
-        placed = [each for each in kept if host not in _FOLDER_OF or _FOLDER_OF[host](each.path)]
+        placed = [each for each in kept if host not in _HAS_A_FOLDER or _HAS_A_FOLDER[host](each.path)]
         if len(placed) < len(kept):
             found.warnings.append(
                 f"The folder of {len(kept) - len(placed):,} of {host}'s sessions is not known, so they are left out."
-                f" `vault replay --source {host}` imports them as global."
+                f" `vault replay --source {host}` imports them as global, unless you exclude any folder."
             )
         found.sessions += placed
     found.sessions.sort(key=lambda session: session.updated, reverse=True)

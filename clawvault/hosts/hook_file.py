@@ -11,7 +11,7 @@ from typing import Any
 from clawvault.config import Config
 from clawvault.errors import InvalidInput
 from clawvault.files.atomic import explained, write_outside
-from clawvault.hosts import program, settings_text, setup_files
+from clawvault.hosts import OF_PROJECT, program, settings_text, setup_files
 from clawvault.hosts.deadlines import seconds_for
 from clawvault.hosts.installation import Installation
 from clawvault.model import Progress
@@ -47,8 +47,9 @@ class HookFile:
         if self.is_flat:
             settings.setdefault("version", 1)
         hooks = settings.setdefault("hooks", {})
+        mark = [OF_PROJECT] if project and file != self.user_file() else []
         for event in dict.fromkeys([*hooks, *events]):
-            words = [*program.command(), "hooks", "run", self.host, event, "--vault", str(vault)]
+            words = [*program.command(), "hooks", "run", self.host, event, *mark, "--vault", str(vault)]
             ours = self.entry(words, event, int(seconds_for(event)) + _SPARE_SECONDS)
             if event not in events or list(map(_command, _our_hooks(hooks, event))) != [_command(ours)]:
                 _take_out(hooks, event)
@@ -75,9 +76,14 @@ class HookFile:
             setup_files.let_into_git(project, file, file.parent)
         return changed
 
+    def vault_of_user(self) -> str | None:
+        """Return the vault of the hooks that serve every project, if they are installed and can run."""
+        found = self._examine(self.user_file())
+        return None if any(each.level == "error" for each in found.findings) else found.vault
+
     def examine(self, project: Path | None, progress: Progress) -> Installation:
-        found = [self._examine(self._file(place)) for place in ([project] if project else [Path.cwd(), None])]
-        return next((each for each in found if each.findings), found[0])
+        files = dict.fromkeys(map(self._file, [project] if project else [Path.cwd(), None]))
+        return Installation.of_all(list(map(self._examine, files)))
 
     def _examine(self, file: Path) -> Installation:
         found = Installation(self.host)

@@ -1,5 +1,6 @@
 """The record of a program that runs agents, and one call of its hooks."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -22,7 +23,8 @@ Reply = dict[str, Any] | None
 
 
 def transcript_file(session: SessionRecord) -> Path | None:
-    return Path(session.transcript).expanduser() if session.transcript else None
+    file = Path(session.transcript).expanduser() if session.transcript else None
+    return None if file is None or os.path.isdir(file) else file
 
 
 @dataclass(frozen=True)
@@ -72,8 +74,13 @@ class Call:
     @property
     def folder(self) -> str | None:
         """The event's working folder. An assistant's events have none."""
+        return next(iter(self.folders), None)
+
+    @property
+    def folders(self) -> list[str]:
+        """An editor may have several open."""
         roots = self.payload.get("workspace_roots")
-        return self.text("cwd") or (as_text(roots[0]) if isinstance(roots, list) and roots else "") or None
+        return [*filter(None, [self.text("cwd"), *map(as_text, roots if isinstance(roots, list) else ())])]
 
     @cached_property
     def sessions(self) -> HostedSessions:

@@ -18,6 +18,13 @@ class Installation:
     vault: str | None = None
     findings: list[Finding] = field(default_factory=list)
 
+    @classmethod
+    def of_all(cls, places: list["Installation"]) -> "Installation":
+        """Join what was found in a project's settings and in the user's. The first vault is the one named."""
+        vault = next((each.vault for each in places if each.vault), None)
+        findings = dict.fromkeys(finding for each in places for finding in each.findings)
+        return cls(places[0].host, any(each.installed for each in places), vault, list(findings))
+
     def note(self, message: str) -> None:
         self.findings.append(Finding(self.host, "info", message))
 

@@ -49,16 +49,23 @@ class _Plugin:
         return setup_files.remove_skill(file.parent.parent) or is_ours
 
     def examine(self, project: Path | None, progress: Progress) -> Installation:
-        found = Installation(_NAME)
-        for file in map(self._file, [project] if project else [Path.cwd(), None]):
-            if line := _SETTINGS.search(self._text(file)):
+        places = [project] if project else [Path.cwd(), None]
+        return Installation.of_all([self._examine(self._file(place)) for place in places])
+
+    def _examine(self, file: Path) -> Installation:
+        found, again = Installation(_NAME), "Run `vault hooks install opencode`."
+        if line := _SETTINGS.search(self._text(file)):
+            found.installed = True
+            found.note(f"The plugin is {file}.")
+            try:
                 settings = json.loads(line[1])
-                found.installed, found.vault = True, settings["vault"]
-                found.note(f"The plugin is {file}.")
-                found.check_target(settings["command"][0])
-                if settings["version"] != __version__:
-                    found.warn(f"The plugin is version {settings['version']}.", "Run `vault hooks install opencode`.")
-                break
+                found.vault, command, version = str(settings["vault"]), str(settings["command"][0]), settings["version"]
+            except (ValueError, LookupError, TypeError):
+                found.fail("The plugin's SETTINGS line cannot be read.", again)
+                return found
+            found.check_target(command)
+            if version != __version__:
+                found.warn(f"The plugin is version {version}.", again)
         return found
 
     def _file(self, project: Path | None) -> Path:

@@ -9,8 +9,8 @@ from clawvault.hosts.coding_agent import session
 from clawvault.hosts.host import Call
 from clawvault.session import briefing, hints, records
 from clawvault.session.hints import Hint
-from clawvault.text import recalled
-from clawvault.transcripts.reading import clean
+from clawvault.text import recalled, shell
+from clawvault.transcripts.reading import as_record, as_text, clean
 from clawvault.transcripts.tools import described, error_line
 from clawvault.transcripts.turn import content_id
 
@@ -21,7 +21,10 @@ _READ_CHARS = 200_000
 def after_failure(call: Call, output: str) -> str | None:
     """Codex does not say whether a command failed, so output that complains of nothing is passed over."""
     error = error_line(clean(output[-_READ_CHARS:])) or ""
-    if not _COMPLAINT.search(error):
+    command = as_text(as_record(call.payload.get("tool_input")).get("command"))
+    # An error that `cat` or `grep` prints is an old one, unless it is their own.
+    is_only_read = command.strip() and not shell.steps(command) and not error.startswith(f"{command.split()[0]}:")
+    if is_only_read or not _COMPLAINT.search(error):
         return None
     return _once(call, lambda key: hints.for_error(call.store, from_the_top(error, call.folder), key))
 
@@ -46,7 +49,8 @@ def _once(call: Call, find: Callable[[str | None], Hint | None]) -> str | None:
     if not (hint := find(named.key)):
         return None
     with records.editing(call.store.files, named) as record:
-        if (key := content_id(hint.key)) in record.given:
+        # A subagent has its parent's session, but none of what that was told.
+        if (key := content_id(hint.key, call.text("agent_id"))) in record.given:
             return None
         record.given.append(key)
     return hint.text

@@ -21,6 +21,13 @@ MOST_TOKENS = 120
 
 _ERROR = re.compile(r" failed with (`+) ?(.+?) ?\1\. Fixed by ")
 _DIGITS = re.compile(r"\d")
+_PASSING_NUMBER = re.compile(
+    r"""\.(?!com\b|net\b|org\b|io\b|local\b)[a-z]+[:(]\d+(?:[:,]\d+)?  # A place in a file.
+    |\b(?:line|col|column|position|offset|pid|process|goroutine)\ \d+
+    |(?<![\w.])\d[\d.]*\ ?(?:m?s|sec|seconds)\b
+    |\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d[\d.]*""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _CHANGED = re.compile(r"Changed ((?:`[^`]+`(?:, )?)+)(?: and \d+ more)?(?: under `([^`]+)`)?")
 # Shorter errors, such as "Error: failed", are the same by chance.
 _SHORTEST_ERROR = 20
@@ -91,8 +98,8 @@ def _findings_about(path: str, past: PastSession) -> list[str]:
 
 
 def _without_numbers(error: str) -> str:
-    """Line numbers and durations differ each time. Numbers within words, as in an error's code, do not."""
-    return re.sub(r"(?<![A-Za-z\d])\d+", "", error).strip()
+    """Take out the numbers that differ each time. A status, a port or a version tells one error from another."""
+    return _PASSING_NUMBER.sub(lambda found: _DIGITS.sub("", found[0]), error).strip()
 
 
 def _fitted(said: str, source: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 
 from clawvault import wire
@@ -16,6 +17,7 @@ from clawvault.errors import NotFound
 from clawvault.files import tombstones
 from clawvault.files.cursors import CursorStore
 from clawvault.model import Place
+from clawvault.projects.exclusions import is_excluded
 from clawvault.session import processes, records, upkeep
 from clawvault.session.lifecycle import Lifecycle
 from clawvault.session.records import SessionRecord, Start
@@ -23,6 +25,7 @@ from clawvault.session.service import Sessions
 from clawvault.settings.core import WAKE_BUDGET
 from clawvault.store import Store
 from clawvault.text import recalled
+from clawvault.text.redact import REDACTED
 from clawvault.text.slugs import one_line
 from clawvault.transcripts.follow import read_last
 from clawvault.transcripts.privacy import last_prompt
@@ -74,6 +77,17 @@ class HostedSessions:
             record.briefed = sorted({*held, *map(_line_key, text.split("\n"))})
         text = _without_lines(text, set(held)) if held else text
         return text and recalled.wrap(text)
+
+    def turn_begins(self, named: SessionRecord) -> None:
+        """Observe the turns under way in other sessions, and put this one up for them.
+
+        A turn may run for an hour or be killed, and its prompt may hold a decision.
+        """
+        if pending.every(self.store.files):
+            self.keep_up(reflect=False)
+        # Its own has to wait, since the host has yet to write the prompt down.
+        self.has_kept_up = True
+        wire.after_reply(partial(self._queue_under_way, named))
 
     def turn_ended(self, named: SessionRecord) -> None:
         """Put the transcript up for observing, so that a parallel session knows of it by its next prompt."""
@@ -154,11 +168,17 @@ class HostedSessions:
     def _clean_exit(self, session: SessionRecord) -> None:
         Sessions(self._store_of(session)).clean_exit(session=session.key)
 
-    def _queue(self, session: SessionRecord) -> None:
+    def _queue(self, session: SessionRecord, *, is_under_way: bool = False) -> None:
         with self.step(), suppress(NotFound):
             if source := self.transcript_of(session):
                 path, name = (source.path, source.id) if isinstance(source, HostSession) else (source, None)
-                pending.add(self.store.files, PendingTranscript(str(path.absolute()), name, session.folder))
+                pending.add(
+                    self.store.files, PendingTranscript(str(path.absolute()), name, session.folder, is_under_way)
+                )
+
+    def _queue_under_way(self, session: SessionRecord) -> None:
+        if not upkeep.has_language_model(self.store):  # Its answer would come too late for the other prompt.
+            self._queue(session, is_under_way=True)
 
     def _last_prompt(self, session: SessionRecord) -> str | None:
         """Return it on one line and without secrets, or None if no person has said anything."""
@@ -167,7 +187,9 @@ class HostedSessions:
             if turns := read_last(source) if source else []:
                 privacy = SessionPrivacy(CursorStore(self.store.files)).resumed(turns[-1].session)
                 said = next((turn.time for turn in reversed(turns) if turn.role == "user" and turn.time), None)
-                prompt = last_prompt(turns, privacy)
+                excluded = {each for each in {turn.folder for turn in turns} if is_excluded(self.store, each)}
+                allowed = [turn for turn in turns if turn.folder not in excluded]
+                prompt = last_prompt(allowed, privacy) or (REDACTED if excluded else "")
                 for tombstone in tombstones.read(self.store.files):  # It may be the very request to forget.
                     is_gone = tombstone.takes_whole("", session.key, None, said or tombstone.time)
                     prompt = "" if is_gone else tombstone.cut(prompt, "", "user", None, said or tombstone.time)

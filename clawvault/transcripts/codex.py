@@ -3,7 +3,9 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from clawvault.transcripts.envelopes import without_blocks
@@ -37,6 +39,8 @@ _SPEAKERS: dict[str, Role] = {
     "UserMessage": "user",
     "AgentMessage": "assistant",
 }
+_TOLD_FOLDER = re.compile(r"\s*<environment_context>\s*(?:<cwd>|Current working directory: )([^<\n]+)")
+_OPENING_RECORDS = 10
 _EXIT_CODE = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d+)$", re.MULTILINE)
 _REFUSAL = re.compile(r"apply_patch verification failed|failed to |exec command rejected|aborted")
 
@@ -55,6 +59,17 @@ def typed(text: str) -> str:
     if text.lstrip().startswith("# AGENTS.md instructions"):
         return ""
     return without_blocks(_EDITOR_CONTEXT.sub("", text), _MARKS)
+
+
+def names_its_folder(transcript: Path) -> bool:
+    if transcript.suffix == ".zst":
+        return True  # Every version that compresses its rollouts does.
+    with suppress(OSError), transcript.open("rb") as file:
+        for line in islice(file, _OPENING_RECORDS):
+            record = parse_record(line) or {}
+            if as_record(record.get("payload")).get("cwd") or _folder_named_in(*_message(record)[:2]):
+                return True
+    return False
 
 
 def live_positions(records: Iterable[Record]) -> set[int]:
@@ -85,6 +100,7 @@ def _live_turns(records: Iterable[Record], live: set[int], reading: Reading) -> 
         if record.get("type") == "turn_context":
             folder = item.get("cwd") or folder
         role, text, given_id = _message(record)
+        folder = folder or _folder_named_in(role, text)
         tool = None if role or record.get("type") == "event_msg" else _tool(item)
         if not (role or tool):
             reading.skip(BOOKKEEPING)
@@ -118,6 +134,12 @@ def _message(record: Record) -> tuple[Role | None, str, str]:
     item = as_record(payload.get("item")) if payload.get("type") == "item_completed" else payload
     text = as_text(item.get("message")) or content_text(item.get("content"))
     return _SPEAKERS.get(as_text(item.get("type"))), text, as_text(item.get("id"))
+
+
+def _folder_named_in(role: Role | None, text: str) -> str | None:
+    """Before a rollout's header held the folder, only what Codex told the model did."""
+    found = _TOLD_FOLDER.match(text) if role == "user" else None
+    return found[1] if found else None
 
 
 def _tool(item: Record) -> tuple[tuple[Role, str], ToolCall] | None:

@@ -28,7 +28,7 @@ from clawvault.transcripts.turn import Role, ToolCall, Turn, content_id
 SOURCE = "opencode"
 
 # `opencode run "some words"` stores the quotes too, which would pass the words off as a quotation.
-_QUOTED_ARGUMENT = re.compile(r'"([^"]*)"')
+_QUOTED_ARGUMENT = re.compile(r'"((?:\\"|[^"])*)"')
 _Message = tuple[Record, list[Record]]
 
 
@@ -42,7 +42,7 @@ def turns(export: Record, reading: Reading) -> Iterator[Turn]:
 
 def typed(text: str) -> str:
     quoted = _QUOTED_ARGUMENT.fullmatch(text)
-    return quoted[1] if quoted else text
+    return quoted[1].replace('\\"', '"') if quoted else text
 
 
 def recognises(database: sqlite3.Connection) -> bool:

@@ -7,6 +7,10 @@ const SETTINGS = {"command": ["vault"]}; // Written by ClawVault, whose next ins
 const PATIENCE_MS = 30_000;
 
 export const ClawVault = async ({ directory }) => {
+  // A project's copy of this file is loaded beside the user's, and only one of them may speak for a vault.
+  const speakers = (globalThis[Symbol.for("clawvault")] ??= {});
+  if ((speakers[JSON.stringify([SETTINGS.vault, directory])] ??= import.meta.url) !== import.meta.url) return {};
+
   const briefings = new Map();
   const subagents = new Set();
 

@@ -91,12 +91,11 @@ def test_a_session_in_which_nothing_was_said_leaves_nothing(claude, vault):
     assert vault.sessions.checkpoints() == [] and vault.sessions.recover() == []
 
 
-def test_a_killed_session_is_reported_once_and_observed_and_a_living_one_is_not(claude, observed):
+def test_a_killed_session_is_observed_and_reported_once_and_a_living_one_is_not_reported(claude, observed):
     first = claude()
     first.event("SessionStart", source="startup")
     first.prompt("We decided to close orders at 4 pm.")
     assert ALERT not in claude("beside").event("SessionStart", source="startup")
-    assert observed() == ""
     first.host.kill()
     briefing = claude("next").event("SessionStart", source="startup")
     assert ALERT in briefing and "Working on: We decided to close orders at 4 pm." in briefing

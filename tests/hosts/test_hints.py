@@ -78,3 +78,30 @@ def test_a_subagent_is_given_the_projects_rules(claude, bakery):
     session.event("Stop", cwd=str(bakery))
     assert "never edit the generated files" in session.event("SubagentStart", cwd=str(bakery), agent_id="a1")
     assert session.event("SubagentStart", cwd=str(bakery.with_name("clinic")), agent_id="a2") == ""
+
+
+@pytest.mark.parametrize(
+    ("earlier", "now", "is_same"),
+    [
+        ("Error: Request failed with status code 401", "Error: Request failed with status code 503", False),
+        ("Error: connect ECONNREFUSED 127.0.0.1:5432", "Error: connect ECONNREFUSED 127.0.0.1:6379", False),
+        ("Error: this needs Node 20 or later", "Error: this needs Node 22 or later", False),
+        ("Error in src/app.ts:3:14: the oven is cold", "Error in src/app.ts:80:2: the oven is cold", True),
+        ("Error: the oven timed out after 5.02s", "Error: the oven timed out after 4.98s", True),
+        ("SyntaxError: a stray comma at line 7", "SyntaxError: a stray comma at line 19", True),
+    ],
+)
+def test_only_numbers_that_change_from_run_to_run_are_passed_over(claude, vault, tmp_path, earlier, now, is_same):
+    subprocess.run(["git", "init", "-q", tmp_path / "shop"], check=True)
+    vault.ledger.observe(session_that_fixed(earlier, tmp_path / "shop"))
+    assert bool(claude().event("PostToolUseFailure", cwd=str(tmp_path / "shop"), error=now)) == is_same
+
+
+def test_an_error_that_is_only_read_gets_no_hint_and_a_subagent_gets_its_own(cli, bakery):
+    def run(command, **more):
+        event = {"session_id": "s", "cwd": str(bakery), "tool_input": {"command": command}, "tool_response": ERROR}
+        return cli("hooks", "run", "codex", "PostToolUse", stdin=json.dumps(event | more)).out
+
+    assert run("cat old.log | tail") == ""
+    assert "fixed by" in run("make test", agent_id="helper") and "fixed by" in run("make test")
+    assert run("make test") == ""

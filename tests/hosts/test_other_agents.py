@@ -2,12 +2,14 @@
 
 import json
 import os
+import shlex
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from clawvault.hosts.host import load
+from clawvault.transcripts import opencode
 
 QUESTION = "Which database do we use for orders?"
 FILES = {
@@ -197,3 +199,49 @@ def test_the_import_leaves_out_excluded_folders(cli, vault, repository, monkeypa
     cursor_transcript(repository, "We decided to close orders at 4 pm.")
     cli("hooks", "exclude", repository)
     assert "Imported 0 messages" in cli("hooks", "install", "--yes").out
+
+
+@pytest.mark.git
+@pytest.mark.parametrize("host", ["claude-code", "codex", "gemini"])
+def test_a_projects_hooks_give_way_to_the_users(cli, vault, repository, monkeypatch, host):
+    def start():
+        [group] = json.loads((repository / FILES[host]).read_text())["hooks"]["SessionStart"]
+        words = shlex.split(group["hooks"][0]["command"])
+        return cli(*words[words.index("hooks") :], stdin=json.dumps({"session_id": "s", "cwd": str(repository)})).out
+
+    monkeypatch.chdir(repository)
+    cli("hooks", "install", host, "--project", ".")
+    assert "# Wake" in start()
+    cli("hooks", "install", host)
+    assert start() == "" and cli("hooks", "status", host).out.count("The hooks are in") == 2
+    cli("hooks", "uninstall", host)
+    assert "# Wake" in start()
+
+
+def test_a_damaged_plugin_is_named_by_status(cli, vault):
+    cli("hooks", "install", "opencode")
+    plugin = load("opencode").home() / "plugins/clawvault.js"
+    plugin.write_text(plugin.read_text().replace('{"command"', "{command"))
+    assert "SETTINGS line cannot be read" in cli("hooks", "status").out
+
+
+def test_opencodes_quoting_of_an_argument_is_undone():
+    assert opencode.typed(r'"Call the bin \"Big Bin\" from now on."') == 'Call the bin "Big Bin" from now on.'
+    assert opencode.typed('"Rye" or "spelt"') == '"Rye" or "spelt"'
+
+
+def test_a_folder_is_no_transcript(send, vault, tmp_path):
+    (tmp_path / "logs").mkdir()
+    (tmp_path / "logs/a.jsonl").write_text('{"role": "user", "content": "We decided to sell the van."}\n')
+    send("codex", "Stop", session_id="s", transcript_path=str(tmp_path / "logs"))
+    assert list(vault.ledger.turns()) == []
+
+
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_a_turn_that_has_not_ended_reaches_a_parallel_session(claude, vault, is_killed):
+    one, two = claude("one"), claude("two")
+    one.event("SessionStart"), two.event("SessionStart")
+    one.prompt("We decided to ship the ovens on Tuesdays.")
+    if is_killed:
+        one.host.kill()
+    assert "ovens on Tuesdays" in two.prompt("When do we ship the ovens?")

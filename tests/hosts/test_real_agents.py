@@ -71,3 +71,10 @@ def test_claude_code_runs_the_hooks_without_a_shell_as_on_windows(agents, cli, v
     cli("hooks", "install", "claude-code")
     assert '"args"' in (agents.home / ".claude/settings.json").read_text()
     assert "# Wake" in agents.ask("claude-code", "Good morning.")
+
+
+@pytest.mark.parametrize("host", SHELLS)
+def test_hooks_for_both_the_user_and_the_project_brief_once(agents, vault, host):
+    for place in (["--project", agents.repository], []):
+        agents.run("vault", "hooks", "install", host, *place, "--vault", vault.root)
+    assert agents.ask(host, "Good morning.").count("# Wake") == 1

@@ -10,7 +10,7 @@ from clawvault.cli import output
 from clawvault.cli.hooks_exclude import exclude
 from clawvault.cli.options import JsonOption, VaultOption, example, new_app, open_vault, vault_provider
 from clawvault.errors import NotFound
-from clawvault.hosts import NAMES
+from clawvault.hosts import NAMES, OF_PROJECT
 from clawvault.hosts.host import load
 
 if TYPE_CHECKING:
@@ -40,13 +40,15 @@ def install(
 ) -> None:
     """Install the hooks and the skill. Running it again is safe.
 
-    With no host, it finds the agents on this machine, makes a vault if there is none, and offers to import the
+    It makes a vault if there is none. With no host, it finds the agents on this machine and offers to import the
     sessions that they hold. The hooks read each prompt and the session's transcript.
     """
     from clawvault.cli import first_run
 
     if host:
-        first_run.install(host, open_vault(vault).root, project, yes)
+        is_coding_agent = load(host).is_coding_agent
+        root = first_run.vault_for_agents(vault) if is_coding_agent and not vault else open_vault(vault).root
+        first_run.install(host, root, project, yes)
     else:
         first_run.set_up(vault, project, yes)
 
@@ -140,7 +142,7 @@ app.command(epilog=example("vault hooks exclude ~/clients/acme", "vault hooks ex
 # It reads its own arguments: a usage error exits with 2, and on that Claude Code throws the user's prompt away.
 @app.command(
     context_settings={"ignore_unknown_options": True, "allow_extra_args": True},
-    options_metavar="HOST EVENT [--vault PATH]",
+    options_metavar=f"HOST EVENT [{OF_PROJECT}] [--vault PATH]",
     epilog=example("""echo '{"session_id": "1", "prompt": "Which database?"}' |""")
     + "\n    vault hooks run claude-code UserPromptSubmit",
 )
@@ -158,7 +160,8 @@ def run(context: typer.Context) -> None:
             names.append(word)
     host, event, *_ = [*names, "", ""]
     is_resident = vault_provider.get() is not None
-    if answer := entry.run(host, event, partial(open_vault, vault), may_exit=not is_resident):
+    of_project = OF_PROJECT in names
+    if answer := entry.run(host, event, partial(open_vault, vault), may_exit=not is_resident, of_project=of_project):
         output.say(answer)
 
 
