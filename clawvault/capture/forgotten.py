@@ -2,13 +2,16 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from clawvault.capture.raw import Raw, Record
 from clawvault.errors import Unavailable, VaultError
 from clawvault.files import tombstones
 from clawvault.files.tombstones import Tombstone
-from clawvault.memory.forgetting.sweep import RewriteSessions, sweep
 from clawvault.store import Store
+
+if TYPE_CHECKING:
+    from clawvault.memory.forgetting.sweep import RewriteSessions
 
 
 def not_forgotten(store: Store, records: Sequence[Record]) -> list[Record]:
@@ -22,7 +25,7 @@ def not_forgotten(store: Store, records: Sequence[Record]) -> list[Record]:
     return kept
 
 
-def session_rewriter(store: Store) -> RewriteSessions:
+def session_rewriter(store: Store) -> "RewriteSessions":
     def rewrite(sessions: Collection[tuple[str, str]]) -> None:
         from clawvault.capture.session_notes.writer import SessionNotes  # Slow to load, and seldom needed.
 
@@ -37,6 +40,10 @@ def session_rewriter(store: Store) -> RewriteSessions:
 def sweep_again(store: Store, arrived: Collection[str] = ()) -> list[str]:
     """Take out what a sync brought back, or a `forget` that was cut off left behind. Return what went wrong."""
     try:
+        if not tombstones.read(store.files):
+            return []
+        from clawvault.memory.forgetting.sweep import sweep  # Slow to load.
+
         return sweep(store, session_rewriter(store), arrived)
     except VaultError as error:
         return [str(error)]

@@ -125,16 +125,24 @@ class Ledger:
     def reflect(self, *, days: int | None = None, dry_run: bool = False, use_llm: bool = True) -> Reflected:
         """Supersede, expire, write each week's reflection (or those of the last `days`) and update MEMORY.md."""
         from clawvault.capture.forgotten import sweep_again
-        from clawvault.memory.job import Job
-        from clawvault.memory.reflector import reflect
+        from clawvault.memory.settled import Settled
 
         if days is not None and days < 1:
             raise InvalidInput(f"Cannot reflect on {days} days.", "Give 1 or more.")
         problems = [] if dry_run else [*sweep_again(self._store), *self.observe_pending(use_llm=use_llm)]
-        self._names.clear()
-        job = Job(self._store, self._names.names, self._chain(None) if use_llm else None)
-        job.warnings += problems
-        result = reflect(job, days=days, dry_run=dry_run)
+        chain = self._chain(None) if use_llm else None
+        settled = None if dry_run or days or chain or problems else Settled(self._store)
+        result = settled.result() if settled else None
+        if result is None:
+            from clawvault.memory.job import Job
+            from clawvault.memory.reflector import reflect
+
+            self._names.clear()
+            job = Job(self._store, self._names.names, chain)
+            job.warnings += problems
+            result = reflect(job, days=days, dry_run=dry_run)
+            if settled:
+                settled.record(result)
         if not dry_run and days is None:
             CursorStore(self._store.files).set({REFLECTED: week_of(self._store.clock.today())})
         return result

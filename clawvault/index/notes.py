@@ -133,9 +133,10 @@ class Notes:
         )
         return [(path, title, kind, json.loads(tags), modified) for path, title, kind, tags, modified in rows]
 
-    def hashes(self) -> dict[str, bytes]:
+    def hashes(self, roles: Sequence[str] = ("note",)) -> dict[str, bytes]:
         """A hash of each note's text by path, for whoever keeps a copy up to date."""
-        return dict(self._database.rows("SELECT path, hash FROM notes WHERE role = 'note'"))
+        sql = "SELECT path, hash FROM notes WHERE role IN (SELECT value FROM json_each(?))"
+        return dict(self._database.rows(sql, (json.dumps(roles),)))
 
     def paths_with_role(self, role: str) -> list[str]:
         return [path for (path,) in self._database.rows("SELECT path FROM notes WHERE role = ? ORDER BY path", (role,))]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 from clawvault.errors import VaultError
 from clawvault.files.journal import Journal
@@ -16,7 +17,7 @@ from clawvault.text.restatement import Wording
 from clawvault.text.statement_lines import key_of
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Occurrence:
     """An observation, and the day it was said."""
 
@@ -32,7 +33,7 @@ class Occurrence:
     def key(self) -> str:
         return key_of(self.observation, str(self.day))
 
-    @property
+    @cached_property
     def claim(self) -> Claim:
         return read_claim(self.observation.type, self.observation.plain[:1000])
 

@@ -1,8 +1,11 @@
 import json
+from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 
 from clawvault.errors import InvalidInput
+from clawvault.memory import reflector
 from clawvault.text import marked_part, tokens
 from tests.providers.fake_llm import FakeLLM
 
@@ -253,3 +256,26 @@ def test_an_opening_no_turns_a_thing_down_unless_it_is_a_correction(diary, write
     said = ["No Friday deploys.", "We decided to stop Friday deploys.", "I prefer tea.", "No, I prefer coffee."]
     write(FIRST_DAY, "".join(f"- [preference|c=0.9|i=0.9] 10:0{at} user: {text}\n" for at, text in enumerate(said)))
     assert [entry.content for entry in diary.ledger.reflect().superseded] == ["I prefer tea."]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda diary: diary.say("We chose the red awning."),
+        lambda diary: diary.edit(FIRST_DAY, lambda text: text.replace("blue", "green")),
+        lambda diary: diary.drop_line("MEMORY.md", "blue tiles"),
+        lambda diary: (diary.root / "ledger/reflections/2027-W01.md").unlink(),
+        lambda diary: diary.vault.remember("decision", "Tile the floor in grey"),
+        lambda diary: diary.vault.settings.set("timezone", "Asia/Tokyo"),
+        lambda diary: setattr(diary.now, "moment", diary.now.moment + timedelta(days=1)),
+    ],
+)
+def test_a_reflection_is_worked_out_again_only_after_a_change(diary, monkeypatch, change):
+    diary.say("We chose the blue tiles.")
+    assert diary.ledger.reflect().memory_lines == 1
+    monkeypatch.setattr(reflector, "reflect", worked := Mock(wraps=reflector.reflect))
+    again = diary.ledger.reflect()
+    assert worked.call_count == 0 and again == diary.ledger.reflect(dry_run=True)
+    change(diary)
+    diary.ledger.reflect()
+    assert worked.call_count == 2

@@ -1,6 +1,11 @@
 """What `context` makes of the ledger: each statement once, and as it stands now."""
 
+import gc
+import weakref
+
 import pytest
+
+from clawvault import Vault
 
 pytestmark = pytest.mark.usefixtures("model")
 
@@ -68,3 +73,12 @@ def test_a_plain_fact_that_left_the_ledger_is_not_marked_expired(diary):
     assert diary.ledger.archive().expired
     told = str(diary.vault.context("Where do I keep my bike?"))
     assert "cellar" in told and "expired" not in told
+
+
+def test_a_closed_vault_is_not_kept_in_memory(vault):
+    with Vault(vault.root) as other:
+        other.context("anything about ovens")
+        index = weakref.ref(other._store.index)
+    del other
+    gc.collect()
+    assert index() is None
