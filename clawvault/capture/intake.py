@@ -59,6 +59,8 @@ class Intake:
         self.dry_run = dry_run
         self.folder: str | None = None
         """Where the agent worked, for turns that do not say."""
+        self.is_under_way = False
+        """Whether the agent is still answering the last prompt of the transcript."""
         self._tasks = tasks
         self._is_excluded = cache(partial(is_excluded, job.store))
         self._needs_folders = bool(job.store.config.get(EXCLUDED)) and not job.store.place.project

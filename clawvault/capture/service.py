@@ -111,12 +111,16 @@ class Ledger:
         """Observe the transcripts that a hook has left to do, and return what went wrong."""
         from clawvault.capture import pending
 
-        return pending.finish(
-            self._store.files,
-            lambda each: self.observe(
-                each.path, session=each.session, folder=each.folder, finished=False, use_llm=use_llm
-            ),
-        )
+        def observe(waiting: pending.PendingTranscript) -> None:
+            from clawvault.capture import sources
+
+            job = self._job(use_llm=use_llm)
+            intake = self._intake(job, None, waiting.session, False, None)
+            intake.folder, intake.is_under_way = waiting.folder, waiting.is_under_way
+            self._names.clear()
+            sources.observe_path(job, intake, Path(waiting.path), waiting.session, False, None)
+
+        return pending.finish(self._store.files, observe)
 
     def turns(self, *, source: str | None = None, session: str | None = None) -> Iterator[Record]:
         """What was said, from the raw ledger, day by day."""

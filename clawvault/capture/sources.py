@@ -136,7 +136,9 @@ def _follow(
         if not intake.dry_run:
             job.cursors.set({key: end})
         return
-    batch = follow.read_new(source, cursor, zone=job.store.clock.zone, finished=finished)
+    batch = follow.read_new(
+        source, cursor, zone=job.store.clock.zone, finished=finished, to_last_prompt=intake.is_under_way
+    )
     if batch.new_bytes < min_new:
         intake.skip({"sessions with too little that is new": 1} if batch.new_bytes else {})
         return

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
+from clawvault.errors import InvalidInput
 from clawvault.text import dates, inline_fields, recurrence, values
 from clawvault.text.habits import TasksPlugin
 
@@ -114,6 +115,8 @@ def completed(line: str, today: date, plugin: TasksPlugin) -> tuple[str | None, 
 def _next_occurrence(line: str, found: dict[str, str], today: date, plugin: TasksPlugin) -> str:
     rule = " ".join(found["repeat"].lower().split())
     days = {name: day for name in _MOVING_DATES if (day := day_of(found.get(name)))}
+    if unread := [found[name] for name in _MOVING_DATES if name in found and name not in days]:
+        raise InvalidInput(f"The task repeats, and it is unclear which day {unread[0]} is.", "Write it as YYYY-MM-DD.")
     reference = next(iter(days.values()), today)
     shift = recurrence.next_day(rule, today if rule.endswith(recurrence.WHEN_DONE) else reference) - reference
     changes: dict[str, str | None] = {

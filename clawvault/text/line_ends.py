@@ -1,6 +1,7 @@
 """Editors work on LF text without a BOM. This takes a file's own conventions off, and puts them back."""
 
 from collections import defaultdict, deque
+from itertools import chain, repeat
 
 _BOM = "\ufeff"
 
@@ -35,5 +36,7 @@ def like(original: str, edited: str) -> str:
     for line in old:
         spellings[line.removesuffix("\r")].append(line)
     usual = "\r" if windows * 2 > total else ""
-    lines = [spellings[line].popleft() if spellings[line] else line + usual for line in new]
+    # A changed line ends as the one in whose place it stands.
+    ends = chain(("\r" * line.endswith("\r") for line in old), repeat(usual))
+    lines = [spellings[line].popleft() if spellings[line] else line + end for line, end in zip(new, ends, strict=False)]
     return bom + "\n".join([*lines, *reversed(tail), unfinished])

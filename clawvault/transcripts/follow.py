@@ -37,11 +37,17 @@ class Batch:
 
 
 def read_new(
-    source: Path | HostSession, cursor: str | None = None, *, zone: tzinfo | None = None, finished: bool = False
+    source: Path | HostSession,
+    cursor: str | None = None,
+    *,
+    zone: tzinfo | None = None,
+    finished: bool = False,
+    to_last_prompt: bool = False,
 ) -> Batch:
     """The turns after `cursor`, or all of them when it is None or no longer fits.
 
     `finished` says that nobody is writing, so a last line of text counts without its line end.
+    `to_last_prompt` is for an agent that is at work: a tool's call that is read before its result has no outcome.
     """
     position, digest = _parsed(cursor)
     if isinstance(source, HostSession) and source.storage == "sqlite":
@@ -54,7 +60,7 @@ def read_new(
         if path.is_file():
             with path.open("rb") as stream:
                 if not stream.read(len(MAGIC)).startswith((MAGIC, *reader.CONVERTED_MAGIC)):
-                    return _from_file(stream, position, digest, reading, finished)
+                    return _from_file(stream, position, digest, reading, finished, to_last_prompt)
     # A folder, archive or whole database has no one place to go on from.
     turns = list(reader.read(path, zone=zone, skipped=reading.skipped))
     return Batch(turns, "", False, reading.skipped, _text_bytes(turns))
@@ -141,7 +147,9 @@ def _from_opencode(session: HostSession, position: int, digest: str, zone: tzinf
     return Batch(turns, f"1:{len(ids)}:{content_id(ids)}", rewritten, reading.skipped, _text_bytes(turns))
 
 
-def _from_file(stream: IO[bytes], position: int, digest: str, reading: Reading, finished: bool) -> Batch:
+def _from_file(
+    stream: IO[bytes], position: int, digest: str, reading: Reading, finished: bool, to_last_prompt: bool
+) -> Batch:
     layout = formats.sniff(stream, reading.label)
     rewritten = position > 0 and _digest(stream, position) != digest
     position = 0 if rewritten else position
@@ -151,6 +159,8 @@ def _from_file(stream: IO[bytes], position: int, digest: str, reading: Reading, 
     if not _is_complete(added[last_line_at:], layout, finished):
         reading.skip(_UNFINISHED)
         added = added[:last_line_at]
+    if to_last_prompt and layout.format in formats.EVENT_LOGS:
+        added = _through_last_prompt(added, layout, reading)
     if not added:
         turns = []
     elif position == 0 or layout.format in formats.EVENT_LOGS:
@@ -160,6 +170,13 @@ def _from_file(stream: IO[bytes], position: int, digest: str, reading: Reading, 
         turns = _added_turns(stream.read(position), added, layout, reading)
     cursor = f"1:{position + len(added)}:{_digest(stream, position + len(added))}"
     return Batch(turns, cursor, rewritten, reading.skipped, len(added))
+
+
+def _through_last_prompt(added: bytes, layout: formats.Layout, reading: Reading) -> bytes:
+    lines, uncounted = added.splitlines(keepends=True), replace(reading, skipped=Counter())
+    while lines and all(turn.role != "user" for turn in formats.stream_turns(io.BytesIO(lines[-1]), layout, uncounted)):
+        lines.pop()
+    return b"".join(lines)
 
 
 def _is_complete(last_line: bytes, layout: formats.Layout, finished: bool) -> bool:

@@ -1,6 +1,9 @@
 """The real Claude Code, Codex, Gemini CLI and OpenCode, with a model on loopback that records its requests."""
 
 import json
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -78,3 +81,21 @@ def test_hooks_for_both_the_user_and_the_project_brief_once(agents, vault, host)
     for place in (["--project", agents.repository], []):
         agents.run("vault", "hooks", "install", host, *place, "--vault", vault.root)
     assert agents.ask(host, "Good morning.").count("# Wake") == 1
+
+
+@pytest.mark.parametrize("host", SHELLS)
+def test_a_decision_reaches_another_session_while_its_turn_is_still_running(agents, vault, host):
+    agents.run("vault", "hooks", "install", host, "--vault", vault.root)
+    event = {"session_id": "beside", "cwd": str(agents.repository), "prompt": "When do we ship the ovens?"}
+    hook = ["vault", "hooks", "run", "claude-code", "UserPromptSubmit", "--vault", vault.root]
+    # The agent's command lasts until the other session has had its prompt.
+    (agents.repository / "wait.sh").write_text("until [ -e asked ]; do sleep 0.1; done\n")
+    with ThreadPoolExecutor() as pool:
+        turn = pool.submit(agents.ask, host, "We decided to ship the ovens on Tuesdays.", "sh wait.sh")
+        while not (turn.done() or (agents.model.requests and not agents.model.calls)):
+            time.sleep(0.1)
+        time.sleep(1)  # A host writes its transcript in batches.
+        told = subprocess.check_output(hook, input=json.dumps(event), env=agents.env, text=True)
+        was_running = not turn.done()
+        (agents.repository / "asked").touch()
+    assert turn.result() and was_running and "ovens on Tuesdays" in told

@@ -140,3 +140,13 @@ def test_cursors_older_text(tmp_path):
     ]
     (tmp_path / "c1.txt").write_text("\r\n".join(lines))
     assert said(read(tmp_path / "c1.txt")) == [("user", "Use rye.\nassistant:"), ("assistant", "Done.")]
+
+
+def test_a_turn_under_way_is_read_to_its_prompt_so_that_a_call_keeps_its_outcome(tmp_path):
+    call = line("response_item", type="function_call", name="shell", arguments='{"command": ["make"]}', call_id="1")
+    file = saved(tmp_path / "rollout.jsonl", [META, line("event_msg", type="user_message", message="Use rye."), call])
+    first = read_new(file, to_last_prompt=True)
+    assert [turn.text for turn in first.turns] == ["Use rye."]
+    assert read_new(file, first.cursor, to_last_prompt=True).cursor == first.cursor
+    saved(file, [line("response_item", type="function_call_output", call_id="1", output="Exit code: 2\nOutput:\nno")])
+    assert read_new(file, first.cursor).turns[0].tool.success is False

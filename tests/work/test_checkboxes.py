@@ -276,3 +276,16 @@ def test_saying_that_it_is_done_offers_to_tick_it(vault, write):
     write("My day.md", "- [ ] Buy stamps\n- [ ] Call the plumber 📅 2027-01-04\n")
     [offer] = offers_to_close(vault._store, "called the plumber, all fixed")
     assert offer.endswith("`vault task done 'My day.md:2'`")
+
+
+def test_a_repeating_box_with_an_unclear_date_is_left_as_it_is(vault, write):
+    write("home.md", text := "- [ ] Water the ferns 🔁 every week 📅 05.01.2027\n")
+    with pytest.raises(InvalidInput, match=r"unclear which day 05\.01\.2027"):
+        vault.tasks.done("home.md:1")
+    assert (vault.root / "home.md").read_text(encoding="utf-8") == text
+
+
+def test_a_ticked_line_keeps_its_own_end_among_others(vault):
+    (vault.root / "home.md").write_bytes(b"# Home\n\n- [ ] Water the ferns\r\n- [ ] Oil the gate\n")
+    vault.tasks.done("home.md:3")
+    assert (vault.root / "home.md").read_bytes() == b"# Home\n\n- [x] Water the ferns\r\n- [ ] Oil the gate\n"
