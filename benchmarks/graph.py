@@ -26,6 +26,7 @@ import kglite
 from clawvault import Vault
 from clawvault.daemon.inotify import Watcher
 from clawvault.graph.cypher.dialect import translate
+from clawvault.graph.cypher.risks import Risks
 from clawvault.text.tokens import estimate
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
@@ -95,7 +96,7 @@ def time_queries(vault: Vault, watched: Vault) -> list[str]:
     }
     engine = kglite.load(str(next(vault._store.index.folder().glob("cypher-graph-*.kgl"))))
     ways: dict[str, Callable[[str], object]] = {
-        "Engine alone": lambda query: engine.cypher(translate(query), params=parameters).to_list(),
+        "Engine alone": lambda query: engine.cypher(translate(query, Risks()), params=parameters).to_list(),
         "With sandbox and watcher": lambda query: watched.cypher.query(query, parameters),
         "With sandbox and file scan": lambda query: vault.cypher.query(query, parameters),
         "Neo4j": lambda query: vault.cypher.query(query, parameters, engine="neo4j"),

@@ -12,8 +12,10 @@ import pytest
 
 from clawvault import Vault
 from clawvault.errors import Conflict, InvalidInput, LimitExceeded, Unavailable
+from clawvault.graph.cypher.risks import Risks, Survey
 from clawvault.graph.neo4j.remote import RemoteGraph
 from tests.coder import Coder
+from tests.graph.cypher import value_cases
 from tests.graph.cypher.random_queries import RandomQueries
 from tests.workspace.neo4j_server import Neo4jServer
 from tests.workspace.samples import UPSTREAM_QUERIES, UPSTREAM_STUBS, edit, snapshot, write_skills
@@ -144,7 +146,7 @@ def bakery(server, tmp_path):
         yield opened
 
 
-def comparable(vault, query, engine):
+def comparable(vault, query, engine, **parameters):
     """Where the query does not fix an order, of rows or in a list, they are sorted."""
     is_sorted = "ORDER BY" in query.rpartition("RETURN")[2]
     has_loose_lists = not is_sorted and any(sign in query for sign in ("collect(", "keys(", "[("))
@@ -156,12 +158,12 @@ def comparable(vault, query, engine):
             return {key: even(item) for key, item in sorted(value.items())}
         return round(value, 6) if isinstance(value, float) else value
 
-    found = vault.cypher.query(query, {"names": ["Noor Haddad", "Nobody"]}, engine=engine, timeout=60)
+    found = vault.cypher.query(query, {"names": ["Noor Haddad", "Nobody"], **parameters}, engine=engine, timeout=60)
     rows = [repr(even(row)) for row in found]
     return rows if is_sorted else sorted(rows)
 
 
-@pytest.mark.parametrize(("name", "refused"), [("agreement", 0), ("unseen", 9), ("corners", 0)])
+@pytest.mark.parametrize(("name", "refused"), [("agreement", 0), ("unseen", 9), ("owner", 0), ("corners", 0)])
 def test_listed_queries_agree_or_are_refused(bakery, name, refused):
     queries = (REPOSITORY / f"tests/graph/cypher/{name}.cypher").read_text(encoding="utf-8").splitlines()[1:]
     answers = {}
@@ -171,6 +173,42 @@ def test_listed_queries_agree_or_are_refused(bakery, name, refused):
     assert {query: both for query, both in answers.items() if both[0] != both[1]} == {}
     assert len(set(queries) - answers.keys()) == refused, set(queries) - answers.keys()
     assert sum(bool(rows) for rows, _ in answers.values()) > 0.85 * len(answers)
+
+
+def test_the_translation_for_risky_values_gives_the_same_rows(bakery, monkeypatch):
+    files = (REPOSITORY / f"tests/graph/cypher/{name}.cypher" for name in ("agreement", "owner", "corners"))
+    queries = [query for file in files for query in file.read_text(encoding="utf-8").splitlines()[1:]]
+    usual = [comparable(bakery, query, "embedded") for query in queries]
+    monkeypatch.setattr(Survey, "risks", lambda *_: Risks(grouping=True, equality=True, sorting=True))
+    assert [comparable(bakery, query, "embedded") for query in queries] == usual
+
+
+def test_each_operator_and_function_agrees_on_each_value_or_fails(bakery):
+    def outcome(query, engine, parameters):
+        with suppress(InvalidInput):
+            return comparable(bakery, query, engine, **parameters)
+
+    cases = list(value_cases.cases())[:: 1 if os.environ.get("CLAWVAULT_TEST_PROFILE") == "long" else 11]
+    found = {
+        name: [outcome(query, engine, parameters) for engine in ("embedded", "neo4j")]
+        for name, query, parameters in cases
+        if name != ("RETURN a / b AS v", "null", "0")  # Neo4j looks at the zero first.
+    }
+    assert {name: (here, there) for name, (here, there) in found.items() if here not in (None, there)} == {}
+    assert sum(bool(here) for here, _ in found.values()) > 0.85 * sum(bool(there) for _, there in found.values())
+
+
+def test_odd_values_in_the_notes_give_the_same_rows(vault, server, write):
+    for name, rank, code in (("a", "1", "a"), ("b", "1.0", """'["a"]'"""), ("c", "2", "c")):
+        write(f"{name}.md", f"---\nrank: {rank}\ncode: {code}\n---\n")
+    vault.neo4j.push()
+    for query in (
+        "MATCH (n) WITH n.rank AS rank, count(*) AS notes RETURN notes",
+        "MATCH (n) RETURN count(DISTINCT n.rank)",
+        "MATCH (n) WHERE n.code = 'a' RETURN n.id",
+        "MATCH (n) WHERE n.code <> 'a' AND NOT n.code IN ['c'] RETURN keys(n), size(keys (properties(n)))",
+    ):
+        assert comparable(vault, query, "embedded") == comparable(vault, query, "neo4j") != []
 
 
 def test_random_queries_agree(bakery):

@@ -15,6 +15,7 @@ from clawvault.graph.cypher import engine_values
 from clawvault.graph.cypher.dialect import translate
 from clawvault.graph.cypher.engine_values import stored_name
 from clawvault.graph.cypher.projection import Node, Projection, digest, is_group
+from clawvault.graph.cypher.risks import Survey
 from clawvault.graph.cypher.rows import Rows
 from clawvault.graph.cypher.sandbox import GraphFailed, Sandbox
 from clawvault.graph.cypher.statement import Statement
@@ -37,9 +38,9 @@ class Embedded:
         self._file: Path | None = None
         self._fingerprints: dict[str, str] | None = None
         self._unsaved = 0
+        self._survey = Survey(self._sandbox)
 
     def run(self, statement: Statement, parameters: dict[str, Any], workspace: str, seconds: float) -> Rows:
-        text = translate(statement.text)
         if not self._sandbox.is_running:
             self._start()  # It starts up while the notes are scanned.
         index = self._store.fresh()
@@ -51,6 +52,7 @@ class Embedded:
                 _remove_files(index.folder())
                 self._start()
                 self._update(index, stamp, workspace)
+        text = translate(statement.text, self._survey.risks(statement.text, parameters))
         given = {name: engine_values.stored(value) for name, value in parameters.items()}
         return engine_values.rows(self._sandbox.query(text, given, seconds), statement)
 
@@ -80,7 +82,7 @@ class Embedded:
         except BaseException:
             self.close()  # Its graph may be half changed.
             raise
-        self._stamp = stamp
+        self._stamp, self._survey = stamp, Survey(self._sandbox)
 
     def _load_changes(self, notes: Projection, workspace: str) -> int:
         """Bring the graph up to date, and return how many notes that took."""

@@ -1,28 +1,93 @@
-"""The embedded engine takes an aggregate only as a whole column, so any other moves to a WITH before its clause."""
+"""Grouping in the embedded engine, which takes an aggregate only as a whole column, and tells 1 from 1.0."""
 
-from dataclasses import replace
+from collections.abc import Callable
 from itertools import count
 
 from clawvault.graph.cypher import syntax
+from clawvault.graph.cypher.refusals import refused
+from clawvault.graph.cypher.risks import Risks
 from clawvault.graph.cypher.statement import column
 from clawvault.graph.cypher.syntax import Clause, Part, Parts, aliased, source, split, word_at
 
 _Shape = tuple[str, ...]
+_Test = Callable[[Parts], bool]
+_PAIRS = "collect(DISTINCT CASE WHEN {0} IS NOT NULL THEN [_cv_comparable({0}), {0}] END)"
+_ONCE_EACH = (
+    f"CASE WHEN size({_PAIRS}) = count(DISTINCT _cv_comparable({{0}})) THEN [_cv_pair IN {_PAIRS} | _cv_pair[1]]"
+    f" ELSE reduce(_cv_seen = [], _cv_pair IN {_PAIRS}"
+    " | CASE WHEN _cv_pair[1] IN _cv_seen THEN _cv_seen ELSE _cv_seen + [_cv_pair[1]] END) END"
+)
+_DISTINCT_FORMS = {
+    "COLLECT": _ONCE_EACH,
+    "SUM": f"reduce(_cv_sum = 0, _cv_number IN {_ONCE_EACH} | _cv_sum + _cv_number * 1)",
+    **{name: f"{name}(DISTINCT _cv_comparable({{0}}))" for name in ("COUNT", "AVG", "STDEV")},
+}
+# Where the percentile falls on one of the values, Neo4j gives that, which may be an integer.
+_PERCENTILE = (
+    "coalesce(CASE WHEN ({1}) * (count({0}) - 1) % 1 = 0"
+    " THEN [_cv_value IN collect({0}) WHERE _cv_value = percentileCont({0},{1})][0] END, percentileCont({0},{1}))"
+)
 
 
-def grouped_first(clause: Clause) -> list[Clause]:
-    """Return the clauses that stand for a WITH or RETURN. One that is not grouped by all it uses then fails."""
-    items = [(aliased(item)[0], column(item)) for item in split(clause.body) if item]
-    order = clause.subclauses.get("ORDER", [])
-    nested = [value for value, _ in items if not (len(value) == 2 and _is_call(value, 0))]
-    if not any(map(_calls, [*nested, order])) or any(name == "*" for _, name in items):
-        return [clause]
+def union_as_distinct(query: Parts) -> Parts:
+    """Return a query whose UNION is a DISTINCT instead, which can be told how to compare."""
+    return syntax.parse(_united(query, "") or source(query))
+
+
+def call_as_distinct(body: Parts) -> Parts:
+    """Return the same for what follows CALL."""
+    scope = source(body[:-1])
+    united = _united(body[-1].inside, scope)
+    return syntax.parse(f"{scope or '(*)'} {{ {united} }}") if united else body
+
+
+def _united(query: Parts, scope: str) -> str | None:
+    clauses = syntax.clauses(query)
+    unions = [clause.opening[0] for clause in clauses if clause.keyword == "UNION" and len(clause.opening) == 1]
+    if not unions or clauses[0].keyword in ("EXPLAIN", "PROFILE"):
+        return None
+    columns = [column(item) for item in split(clauses[-1].body) if item]
+    if "*" in columns:
+        raise refused("star")
+    branches = "".join(source([part]) + " ALL" * (part in unions) for part in query)
+    return f"CALL {scope} {{ {branches} }} RETURN DISTINCT {', '.join(map(syntax.quoted, columns))}"
+
+
+def grouped_first(clause: Clause, risks: Risks, is_open: _Test) -> list[Clause]:
+    """Return the clauses that stand for a WITH or RETURN. One that is not grouped by all it uses then fails.
+
+    `is_open` says whether an expression's type leaves room for the risks.
+    """
+    items = [(_mended(aliased(item)[0], risks, is_open), column(item)) for item in split(clause.body) if item]
+    subclauses = {word: list(_mended(parts, risks, is_open)) for word, parts in clause.subclauses.items()}
     keys = [value for value, _ in items if not _calls(value)]
     calls = [call for value, _ in items for call in _calls(value)]
+    mixed = (
+        [key for key in keys if risks.grouping and is_open(key)]
+        if calls or clause.opening[-1].word == "DISTINCT"
+        else []
+    )
+    nested = [value for value, _ in items if not (len(value) == 2 and _is_call(value, 0))]
+    is_mended = _mended(clause.body, risks, is_open) is not clause.body
+    if any(name == "*" for _, name in items):
+        if mixed or is_mended:
+            raise refused("star")
+        return [clause]
+    # Beside an aggregate it also takes the variables of a comprehension in ORDER BY for ones that are not grouped.
+    order = subclauses.get("ORDER", [])
+    sorts_by_work = calls and order and (risks.sorting or any(not (part.name or part.text in ".,") for part in order))
+    if not (mixed or is_mended or sorts_by_work or any(map(_calls, nested))):
+        return [clause]
     grouped = {_shape(value): value for value in (*keys, *calls)}
     names = {shape: f" _cv_{number}" for number, shape in enumerate(grouped)}
     names |= {_shape(key): f" {key[0].text}" for key in keys if len(key) == 1 and _is_variable(key[0])}
-    first = ",".join(f"{source(value)} AS{names[shape]}" for shape, value in grouped.items())
+    # The values of a group are equal, so min() only picks the first.
+    first = ",".join(
+        f"_cv_comparable({source(value)}) AS _cv_group{number}, min({source(value)}) AS{names[shape]}"
+        if value in mixed
+        else f"{source(value)} AS{names[shape]}"
+        for number, (shape, value) in enumerate(grouped.items())
+    )
     second = ",".join(f"{_replaced(value, names)} AS {syntax.quoted(name)}" for value, name in items)
     # In ORDER BY a column's name hides a variable's.
     columns = {name for _, name in items}
@@ -32,12 +97,27 @@ def grouped_first(clause: Clause) -> list[Clause]:
             seen[_shape(value)] = f" {syntax.quoted(name)}"
     subclauses = {
         word: parts if word in ("SKIP", "LIMIT") else syntax.parse(_replaced(parts, seen))
-        for word, parts in clause.subclauses.items()
+        for word, parts in subclauses.items()
     }
     return [
         Clause("WITH", syntax.parse("WITH"), syntax.parse(first)),
-        replace(clause, body=syntax.parse(second), subclauses=subclauses),
+        Clause(clause.keyword, clause.opening[:1], syntax.parse(second), subclauses),
     ]
+
+
+def _mended(parts: Parts, risks: Risks, is_open: _Test) -> Parts:
+    """Write each aggregate whose result would differ from Neo4j's in terms of others."""
+    forms: dict[_Shape, str] = {}
+    for call in _calls(parts):
+        name, inside = call[0].word, call[1].inside
+        value = inside[(is_distinct := word_at(inside, 0) == "DISTINCT") :]
+        if is_distinct and name in _DISTINCT_FORMS and risks.grouping and is_open(value):
+            forms[_shape(call)] = " " + _DISTINCT_FORMS[name].format(source(value))
+        elif name in ("MIN", "MAX") and risks.sorting and is_open(value):
+            forms[_shape(call)] = f" {name}(_cv_sortable({source(value)}))[1]"
+        elif name == "PERCENTILECONT" and len(split(inside)) == 2:
+            forms[_shape(call)] = " " + _PERCENTILE.format(*map(source, split(inside)))
+    return syntax.parse(_replaced(parts, forms)) if forms else parts
 
 
 def _is_variable(part: Part) -> bool:

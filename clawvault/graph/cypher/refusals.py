@@ -1,18 +1,14 @@
 """The forms that the embedded engine would answer wrongly, and its errors, each with what to write instead."""
 
 import re
-from itertools import pairwise
 
 from clawvault.errors import InvalidInput
 from clawvault.graph.cypher import syntax
 from clawvault.graph.cypher.engine_values import MARK
-from clawvault.graph.cypher.syntax import Clause, Parts, source, split, word_at
+from clawvault.graph.cypher.forms import FAILURE
+from clawvault.graph.cypher.syntax import Clause, Part, Parts, split, word_at
 
-# A translated query fails with one of these where only its values tell that the engine would be wrong.
-NO_NUMBER, NO_ELEMENT = "_cv_no_number", "_cv_no_element"
-_TIMES = ("DATE", "DATETIME", "LOCALDATETIME", "TIME", "LOCALTIME")
-# These give back one of the values that they are given, or a list of them.
-_PASSING_ON = ("COALESCE", "MIN", "MAX", "COLLECT", "HEAD", "LAST")
+_FAILED = f"cannot parse '{FAILURE}~"
 _ON_NEO4J = "Or run it with --engine neo4j."
 _ADVICE = {
     "Undefined variable": "Bind it first. Beside an aggregate, group by it first: WITH n, count(*) AS c ...",
@@ -22,7 +18,30 @@ _ADVICE = {
     "Pipe|clause: \\|": "In a condition, write n:A OR n:B for n:A|B.",
     "but found '{'": "For -->{1,3}, write -[*1..3]->.",
     r"(expression|pattern): [A-Z]+\b": "If that word is meant as a name, put it in backticks.",
-    "Unknown function": _ON_NEO4J.replace("Or run", "Check its name, or run"),
+}
+# Where only its values tell that the engine would be wrong, a translated query fails with one of these reasons.
+_REASONS = {
+    "brackets": ('text such as ["a"] in the braces of a pattern', "Compare it in WHERE"),
+    "case": ("(?i) with this pattern or text, which is not ASCII", "Write (?iu), which ignores case in any script"),
+    "depth": ("comparing lists or maps that are nested so deeply", "Compare what they hold"),
+    "digits": ("converting a number this large", "Divide it first"),
+    "duration": ("a duration divided, or multiplied by a fraction", "Divide its .days or .seconds"),
+    "hours": ("hours added to a date", "Add days, or use datetime()"),
+    "line": ("a pattern on text with a last or an unusual line end", "Use rtrim() or replace() on the text"),
+    "months": ("months between times", "Give it two date()s, or use duration.inDays() or inSeconds()"),
+    "nan": ("a percentile of NaN", "Leave it out with WHERE NOT isNaN(x)"),
+    "nanoseconds": ("a time finer than a microsecond", "Shorten its fraction, as in left(t, 23) + 'Z'"),
+    "order": ("< or > on a whole node, edge, map or duration", "Compare a property, elementId() or .seconds"),
+    "pattern": (
+        r"a pattern with *+ or ++, with -- or [: in a class, with \p{Alpha} and the like, or with (?x) or a late (?u)",
+        "Use plain * and +, escape the signs in a class, write [a-zA-Z], and put flags first",
+    ),
+    "projection": ("{.*, ...} on a map or a computed node", "Name the keys, as in n {.a, .b}, or use properties(n)"),
+    "star": ("DISTINCT or an aggregate beside *, where a value may be 1 or 1.0", "Name the variables"),
+    "times": (
+        "a date or time compared with text, or with another kind of time",
+        "Convert both sides alike, as in date(t.due) < date(), or compare text with text",
+    ),
 }
 
 
@@ -30,11 +49,27 @@ def refusal(form: str, instead: str) -> InvalidInput:
     return InvalidInput(f"The embedded engine would give wrong rows for {form}.", f"{instead}. {_ON_NEO4J}")
 
 
+def refused(reason: str) -> InvalidInput:
+    return refusal(*_REASONS[reason])
+
+
+def unknown_function(name: str) -> InvalidInput:
+    return InvalidInput(f"The embedded engine has no function {name}().", f"Check its name. {_ON_NEO4J}")
+
+
 def explain(error: str) -> InvalidInput:
-    if NO_NUMBER in error:
-        return InvalidInput("A value that is summed or averaged is not a number.", "Convert it with toFloat().")
-    if NO_ELEMENT in error:
-        return refusal("{.*, ...} on a map or a computed node", "Name the keys, as in n {.a, .b}, or use properties(n)")
+    if failure := re.search(rf"{_FAILED}type~(.*)~(.*)~", error):
+        types = failure[2].replace(" NOT NULL", "").lower()
+        return InvalidInput(
+            f"{failure[1]} cannot take a value of type {types}.",
+            "Convert it with toFloat(), toString() or date(), compare it, or leave such values out with WHERE.",
+        )
+    if f"{_FAILED}negative" in error:
+        return InvalidInput("A position or a length in text is negative.", "For the end of a text, use right().")
+    if f"{_FAILED}zero" in error:
+        return InvalidInput("A number is divided by zero.", "Divide by nullIf(x, 0), which gives null instead.")
+    if (failure := re.search(rf"{_FAILED}(\w+)", error)) and failure[1] in _REASONS:
+        return refused(failure[1])
     message = re.sub(r"^\w[\w ]* error[^:]*: | — a reserved keyword.*", "", error.partition("\n")[0]).rstrip(".")
     message = re.sub(r" at position \d+", "", message)  # Positions are those of the translated query.
     if place := re.search(r"line \d+, col.*\n(.*)\n( *)\^", error):
@@ -46,86 +81,24 @@ def explain(error: str) -> InvalidInput:
     return InvalidInput(f"The query failed: {re.sub(f'{MARK}?', '', message)}.", advice)
 
 
-class Checks:
-    """Follows what the variables of one query hold, as far as its text tells."""
+def check_match(clause: Clause) -> None:
+    for pattern in filter(is_shortest, split(clause.body)):
+        if any(part.text == "[" and part.inside and part.inside[0].name for part in pattern[-1].inside):
+            raise refusal("a variable on the edge of a shortest path", "Use relationships(path)")
+        if word_at(pattern, 1) == "=" and pattern[0].text in (each.text for each in syntax.tokens(clause.condition)):
+            raise refusal("a condition on a shortest path", "Match [*..4] with it, and ORDER BY length(path)")
 
-    def __init__(self) -> None:
-        self._kinds: dict[str | None, str] = {}
 
-    def bind(self, name: str | None, value: Parts) -> None:
-        self._kinds[name] = self._kind(value)
-
-    def knows(self, name: str | None) -> bool:
-        return name in self._kinds
-
-    def match(self, clause: Clause) -> None:
-        for pattern in split(clause.body):
-            for part in pattern:
-                if part.text in ("(", "[") and part.inside and part.inside[0].name:
-                    self._kinds[part.inside[0].name] = "ELEMENT"
-                if part.inside and part.inside[-1].text == "{":
-                    for item in split(part.inside[-1].inside):
-                        self.comparison([], "=", item[2:])
-            if word_at(pattern, 1) == "=":
-                self._kinds[pattern[0].name] = "ELEMENT"
-            if is_shortest(pattern):
-                edges = [part.inside[0] for part in pattern[-1].inside if part.text == "[" and part.inside]
-                if any(edge.name for edge in edges):
-                    raise refusal("a variable on the edge of a shortest path", "Use relationships(path)")
-                used = [token.text for token in syntax.tokens(clause.condition)]
-                if word_at(pattern, 1) == "=" and pattern[0].text in used:
-                    raise refusal("a condition on a shortest path", "Match [*..4] with it, and ORDER BY length(path)")
-
-    def comparison(self, left: Parts, operator: str, right: Parts) -> None:
-        kinds = {self._kind(left), self._kind(right)}
-        if "NULL" not in kinds and len(kinds) == 2 and kinds & {*_TIMES}:
-            raise refusal(
-                "a date or time compared with text, or with another kind of time",
-                "Convert both sides alike, as in date(t.due) < date(), or compare text with text",
-            )
-        if kinds == {"DATETIME"} and operator in ("=", "<>", "IN"):
-            raise refusal(f"{operator} between times with zones", "Compare their .epochMillis")
-        if "PROPERTIES" in kinds or (kinds <= {"ELEMENT", "{"} and operator in ("<", "<=", ">", ">=")):
-            raise refusal(f"{operator} between whole nodes, edges or maps", "Compare a property, or elementId()")
-
-    def term(self, parts: Parts) -> None:
-        words = [part.word for part in parts]
-        for position, part in enumerate(parts):
-            is_by_month = part.text == "(" and word_at(parts, position - 1).strip("`") in ("BETWEEN", "INMONTHS")
-            if is_by_month and any(self._kind(each) != "DATE" for each in split(part.inside)):
-                raise refusal("months between times", "Give it two date()s, or use duration.inDays() or inSeconds()")
-        if "||" in words:
-            raise refusal("||", "Use +")
-        if ("POINT", "(") in pairwise(words):
-            raise refusal("point()", "Compare the coordinates as numbers")
-        if "/" in words and self._kind(split(parts, "/")[0]) == "DURATION":
-            raise refusal("a duration divided", "Divide its .days or .seconds")
-        if self._kind(parts) == "DATE" and re.search(
-            r"(?i)duration *\([^)]*(T\d|hours|minutes|seconds)", source(parts)
-        ):
-            raise refusal("hours added to a date", "Add days, or use datetime()")
-
-    def _kind(self, parts: Parts) -> str:
-        """Return what the first operand of a sum is, or the items of a list are. Most are empty, for unknown."""
-        operand = split(split(parts, "+")[0], "-")[0]
-        first, last = word_at(operand, 0), word_at(operand, len(operand) - 1)
-        if first == "NULL":
-            return first
-        if len(operand) == 3 and operand[1].text == "." and self._kind(operand[:1]) != "ELEMENT":
-            return self._kinds.get(f".{operand[2].name}", "")
-        if first == "DISTINCT":
-            return self._kind(operand[1:])
-        if last == "[" and len(operand) > 1:
-            return self._kind(operand[:-1]).replace("ELEMENT", "")
-        if last == "(" and first in (*_TIMES, "DURATION", "PROPERTIES"):
-            return first
-        if last == "{" and first not in ("COUNT", "EXISTS"):
-            return "PROPERTIES" if "*" in (part.text for part in operand[-1].inside) else "{"
-        if last in ("(", "[") and (len(operand) == 1 or first in _PASSING_ON):
-            return self._kind(split(split(operand[-1].inside, "|")[-1])[0])
-        if first == "CASE":
-            return self._kind(split(split(split(operand[0].inside, "THEN")[-1], "ELSE")[0])[0])
-        return self._kinds.get(operand[0].name, "") if len(operand) == 1 else ""
+def check_call(name: str, arguments: list[list[Part]]) -> None:
+    if name == "POINT":
+        raise refusal("point()", "Compare the coordinates as numbers")
+    if name == "ROUND" and len(arguments) == 3:
+        raise refusal("a mode of rounding", "Use floor() or ceil()")
+    if name == "SPLIT" and arguments and word_at(arguments[-1], 0) == "[":
+        raise refusal("several separators", "Make them one with replace()")
+    entries = (entry for each in arguments if word_at(each, 0) == "{" for entry in split(each[0].inside))
+    if "TIME" in name and any(word_at(entry, 0) == "NANOSECOND" for entry in entries):
+        raise refused("nanoseconds")
 
 
 def is_shortest(pattern: Parts) -> bool:

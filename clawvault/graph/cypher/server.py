@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from clawvault.errors import Conflict, InvalidInput, Unavailable, VaultError
-from clawvault.graph.cypher import sandbox
+from clawvault.graph.cypher import sandbox, syntax
 from clawvault.graph.cypher.projection import PRIVATE_PREFIX
 from clawvault.graph.cypher.rows import Rows, time_text
 from clawvault.settings.cypher import NEO4J_DATABASE, NEO4J_URI, NEO4J_USER
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _CONNECT_SECONDS = 3
 _RETRY_SECONDS = 5
+_BEFORE_KEYS, _AFTER_KEYS = "[_cv_name IN ", f" WHERE NOT _cv_name STARTS WITH '{PRIVATE_PREFIX}']"
 
 
 class Server:
@@ -29,8 +30,9 @@ class Server:
     def read(self, query: str, parameters: Mapping[str, Any], seconds: float) -> Rows:
         """A user's query. The server itself refuses a write in a session for reading."""
         with self._session("READ", seconds) as session, session.begin_transaction(timeout=seconds) as transaction:
-            result = transaction.run(query, dict(parameters))
-            columns, rows, size = tuple(result.keys()), [], 0
+            result = transaction.run(_without_bookkeeping(syntax.parse(query)), dict(parameters))
+            names, rows, size = result.keys(), [], 0
+            columns = tuple(name.replace(_BEFORE_KEYS, "").replace(_AFTER_KEYS, "") for name in names)
             for record in result:
                 rows.append(dict(zip(columns, (plain(value, time_text) for value in record), strict=True)))
                 size += len(str(rows[-1]))
@@ -100,6 +102,18 @@ class Server:
             ) from None
 
 
+def _without_bookkeeping(parts: syntax.Parts) -> str:
+    """Return a query in which `keys()` leaves out the properties that the mirror keeps for itself."""
+    texts: list[str] = []
+    for position, part in enumerate(parts):
+        text = part.text + (_without_bookkeeping(part.inside) + syntax.source([part.closing]) if part.closing else "")
+        texts.append(part.gap + text)
+        if part.text == "(" and syntax.word_at(parts, position - 1).strip("`") == "KEYS":
+            name = parts[position - 1]
+            texts[-2:] = [f"{name.gap}{_BEFORE_KEYS}{name.text}{texts[-1]}{_AFTER_KEYS}"]
+    return "".join(texts)
+
+
 def _explain(code: str, message: str, seconds: float) -> VaultError:
     if ".Security." in code:
         return Unavailable(f"Neo4j refused the login: {message}.", "Check NEO4J_USER and NEO4J_PASSWORD.")
@@ -107,7 +121,7 @@ def _explain(code: str, message: str, seconds: float) -> VaultError:
         return sandbox.too_slow(seconds)
     if "ConstraintValidationFailed" in code:
         return Conflict(f"A constraint on the server is in the way: {message}.", "Drop it, or rename the note.")
-    if ".Statement." in code:
+    if ".Statement." in code or ".Procedure." in code:  # A function such as date() fails as a procedure.
         return InvalidInput(f"The query failed: {message}.", "See `vault query --help` for examples.")
     return Unavailable(f"Neo4j failed: {message}.", "Check the server, and try again.")
 

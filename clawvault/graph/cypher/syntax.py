@@ -31,7 +31,6 @@ class Part:
     """The space before it, with comments blanked."""
     inside: list["Part"] = field(default_factory=list)
     closing: "Part | None" = None
-    is_key: bool = False
 
     @property
     def word(self) -> str:

@@ -13,6 +13,7 @@ from clawvault import Vault
 from clawvault.errors import InvalidInput, LimitExceeded
 from clawvault.graph.cypher import sandbox
 from clawvault.graph.cypher.dialect import translate
+from clawvault.graph.cypher.risks import Risks
 from clawvault.graph.cypher.statement import read_statement
 
 EDGES = "MATCH (a)-[r]->(b) RETURN a.name AS a, type(r) AS r, b.name AS b ORDER BY a, r, b"
@@ -217,6 +218,11 @@ def test_faults_of_the_engine_are_covered(vault, notes):
         ("MATCH (a:Task), (b:Tag), p = shortestPath((a)-[*]-(b)) RETURN length(p)", [(2,)]),
         ("MATCH (n) RETURN [count(*), max(n.age)], reduce(s = 0, a IN collect(n.age) | s + a)", [([5, 41], 41)]),
         ("RETURN round(-2.5), round(1.005, 2), 1 < 2 < 2, '1' =~ '\\d'", [(-2.0, 1.01, False, True)]),
+        ("UNWIND [1, 1.0, 2.0] AS v WITH v, count(*) AS n RETURN toString(v), n", [("1", 2), ("2.0", 1)]),
+        ("RETURN toString(1 / 0.0), toString(sqrt(-1)), 'x' + 12345678.9", [("Infinity", "NaN", "x1.23456789E7")]),
+        ("RETURN toString(time('10:00')), size(trim(' \\u00a0a '))", [("10:00:00Z", 2)]),
+        ("RETURN 'é' =~ '\\w', 'É' =~ '(?i)' + 'é', 'É' =~ '(?iu)é'", [(False, False, True)]),
+        ("RETURN datetime('2026-01-01T10:00Z') = datetime('2026-01-01T12:00+02:00')", [(False,)]),
         ("RETURN duration.between(date('2026-01-31'), date('2027-03-05'))", [("P1Y1M5D",)]),
         ("RETURN duration.inSeconds(datetime('2026-01-01T10:00Z'), datetime('2026-01-01T12:00+02:00'))", [("PT0S",)]),
         (
@@ -232,10 +238,20 @@ def test_forms_that_the_engine_gets_wrong_by_itself(vault, notes, query, rows):
 @pytest.mark.parametrize(
     ("query", "advice"),
     [
-        ("MATCH (t) WHERE t.due < date() RETURN t", r"date\(t.due\) < date\(\)"),
-        ("WITH date() + duration('P7D') AS soon MATCH (t) WHERE t.due < soon RETURN t", "Convert both sides"),
+        ("MATCH (t) WHERE t.status < date() RETURN t", r"date\(t.due\) < date\(\)"),
+        ("WITH date() + duration('P7D') AS soon MATCH (t) WHERE t.status < soon RETURN t", "Convert both sides"),
         ("MATCH (t {due: date()}) RETURN t", "Convert both sides"),
-        ("RETURN datetime() = datetime()", "epochMillis"),
+        ("UNWIND ['2026-01-01', date()] AS d RETURN d < date()", "Convert both sides"),
+        ("MATCH (t:Task) WHERE t.status RETURN t", "A condition cannot take a value of type string"),
+        ("MATCH (t:Task) RETURN t.status * 2", r"\* cannot take a value of type string and integer"),
+        ("MATCH (t:Task) RETURN t.status.year", r"\.year cannot take"),
+        ("MATCH (p:Person) WHERE toLower(p.age) = '41' RETURN p", r"toLower\(\) cannot take"),
+        ("MATCH (n:MeetingNote) RETURN n.`led-by`[0]", "cannot take a value of type string"),
+        ("MATCH (p:Person) RETURN 1.0 / (p.age - 41)", "nullIf"),
+        ("RETURN datetime('2026-01-01T10:00:00.123456789Z')", "Shorten"),
+        ("RETURN 'É' =~ '(?i)[éa]'", r"\(\?iu\)"),
+        ("RETURN 'aa' =~ 'a*+a'", "plain"),
+        ("RETURN text_jaccard('a', 'b')", "no function text_jaccard"),
         ("RETURN duration.between(datetime('2026-01-01'), datetime())", "inDays"),
         ("RETURN date() + duration('PT25H')", "Add days"),
         ("RETURN duration('P1D') / 2", "Divide its"),
@@ -255,6 +271,25 @@ def test_forms_that_the_engine_gets_wrong_by_itself(vault, notes, query, rows):
 def test_what_cannot_be_answered_rightly_is_refused_with_what_to_write(vault, notes, query, advice):
     with pytest.raises(InvalidInput, match=advice):
         vault.cypher.query(query)
+
+
+def test_an_odd_value_is_noticed_as_soon_as_a_note_or_a_parameter_holds_it(vault, write):
+    write("a.md", "---\nrank: 1\ncode: a\n---\n")
+    ranks, coded = "MATCH (n) RETURN count(DISTINCT n.rank)", "MATCH (n) WHERE n.code = $code RETURN n.id"
+    assert values(vault, ranks) == [(1,)]
+    assert values(vault, coded, code='["a"]') == []
+    assert values(vault, "UNWIND $ranks AS rank RETURN DISTINCT rank", ranks=[1, 1.0]) == [(1,)]
+    assert values(vault, "MATCH (n {code: 'a'}) RETURN n.id") == [("a",)]
+    write("b.md", """---\nrank: 1.0\ncode: '["a"]'\n---\n""")
+    assert values(vault, ranks) == [(1,)]
+    assert values(vault, coded, code="a") == [("a",)]
+    with pytest.raises(InvalidInput, match="Compare it in WHERE"):
+        vault.cypher.query("MATCH (n {code: 'a'}) RETURN n.id")
+
+
+def test_long_and_deep_expressions_are_answered(vault):
+    assert values(vault, f"RETURN {' + '.join(['$a'] * 300)} AS text", a="a") == [("a" * 300,)]
+    assert values(vault, f"RETURN {'round(' * 20}1.26{', 1)' * 20} AS number") == [(1.3,)]
 
 
 def test_the_engine_itself_can_neither_read_a_file_nor_write(tmp_path):
@@ -301,10 +336,10 @@ BRACKETED = st.recursive(
 )
 
 
-@given(st.lists(BRACKETED))
-def test_any_words_are_translated_or_refused(pieces):
+@given(st.lists(BRACKETED), st.booleans())
+def test_any_words_are_translated_or_refused(pieces, is_risky):
     try:
-        assert translate(" ".join(["MATCH (n)", *pieces, "RETURN n"])).startswith("MATCH")
+        assert "MATCH" in translate(" ".join(["MATCH (n)", *pieces, "RETURN n"]), Risks(is_risky, is_risky, is_risky))
     except InvalidInput as error:
         assert error.hint
 
@@ -333,10 +368,10 @@ def test_what_is_not_a_read_is_refused_with_advice(query, advice):
         read_statement(query)
 
 
-@pytest.mark.parametrize("value", ["round(" * 20 + "1" + ", 1)" * 20, "a" + "[0]" * 2000], ids=["repeated", "chained"])
+@pytest.mark.parametrize("value", ["a" + "+a-a" * 2000, "a" + "[0]" * 2000], ids=["added", "chained"])
 def test_a_query_that_would_grow_without_bound_is_refused(value):
     with pytest.raises(LimitExceeded, match="nested too deeply"):
-        translate(f"RETURN {value} AS x")
+        translate(f"RETURN {value} AS x", Risks())
 
 
 def test_a_comment_may_follow_the_semicolon():
