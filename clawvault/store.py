@@ -54,7 +54,12 @@ class Store:
     @property
     def agent(self) -> str:
         """Who is calling, among the agents that share the vault."""
-        return self._agent or os.environ.get("CLAWVAULT_AGENT") or DEFAULT_AGENT
+        named = self._agent or os.environ.get("CLAWVAULT_AGENT") or DEFAULT_AGENT
+        if named == DEFAULT_AGENT:
+            return named
+        from clawvault.text.redact import redact_id  # Slow to load.
+
+        return redact_id(named)
 
     def as_caller(self, agent: str, place: Place) -> "Store":
         """Return the vault as another caller sees it. The files and the index are the same objects."""

@@ -144,3 +144,10 @@ def test_a_sessions_name_takes_no_secret_into_what_is_synced(vault):
 def test_other_warnings_do_not_speak_of_secrets(cli, write):
     write("Dune.md", "Sand.\n")
     assert cli("list", "--sort", "rating").err.strip().endswith("'rating'.")
+
+
+def test_an_agents_name_takes_no_secret_into_the_vault(cli, vault):
+    cli("checkpoint", "--working-on", "labels", "--agent", TOKEN)
+    cli("sleep", "Printed the labels", "--agent", TOKEN)
+    assert "Printed the labels" in cli("wake", "--agent", TOKEN).out
+    assert not [file for file in vault.root.rglob("*") if file.is_file() and BODY.encode() in file.read_bytes()]
