@@ -15,7 +15,7 @@ from clawvault.memory import session_statements
 from clawvault.model import Note
 from clawvault.projects.directory import Directory
 from clawvault.store import Store
-from clawvault.text import dates, session_lines
+from clawvault.text import dates, session_lines, session_quotes
 from clawvault.text.observations import TURN_ID_LENGTH
 from clawvault.text.raw_lines import read_turns
 from clawvault.text.statement_lines import StatementLine
@@ -113,7 +113,7 @@ def _by_id(store: Store, name: str) -> Said | None:
     if id[1] != id[2]:
         if in_session := session_statements.find(store, id[1]):
             said, turn = _statement(store, in_session), _turn_by_id(store, id[2])
-            return replace(said, content=session_statements.in_full(said.content, turn.content)) if turn else said
+            return replace(said, content=session_quotes.in_full(said.content, turn.content)) if turn else said
         raise NotFound(
             f"There is no statement {id[1]}.", "Look for it with `vault search`, or in `vault restore --list`."
         )

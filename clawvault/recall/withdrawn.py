@@ -12,14 +12,14 @@ from weakref import WeakKeyDictionary, proxy
 from clawvault.files import tombstones
 from clawvault.files.tombstones import Tombstone
 from clawvault.files.write import Files
-from clawvault.index import statements
+from clawvault.index import passages, statements
 from clawvault.index.live import Index
 from clawvault.index.passages import Row
 from clawvault.index.statements import Placed
 from clawvault.model import Note
 from clawvault.projects.directory import Directory
 from clawvault.store import Store
-from clawvault.text import restatement, session_lines
+from clawvault.text import restatement, session_lines, session_quotes
 from clawvault.text.documents import project_of
 from clawvault.text.gist import without_dates
 from clawvault.text.resolve import name_key
@@ -74,6 +74,7 @@ class Withdrawn:
             # A restatement lacks at most a quarter of the words.
             for term in sorted(each.wording.terms)[: len(each.wording.terms) // 4 + 1] if each.wording else ():
                 self._by_term[term].append(each)
+        self._cuts_turns = bool(self._by_turn or self._forgotten or self._cut_from)
 
     @classmethod
     def of(cls, store: Store) -> "Withdrawn":
@@ -113,15 +114,11 @@ class Withdrawn:
         return replace(note, title="Session", path=f"{session_lines.FOLDER}/") if self.hides_name(note.path) else note
 
     def lines_that_hold(self, note: Note, lines: list[str], today: date) -> list[str]:
-        """Return those of a session note's `lines` whose quotes still hold."""
-        project = project_of(note.path, note.type, note.frontmatter)
-
-        def holds(line: str) -> bool:
-            turn, text = session_lines.cited_turn(line), session_lines.content(line).rpartition(":** ")[2]
-            role = "user" if session_lines.is_request(line) else "assistant"
-            return not (turn and text) or self.cut(text, turn, role, project, str(note.date), today)[0] == text
-
-        return list(filter(holds, lines)) if self._by_turn or self._forgotten or self._cut_from else lines
+        """Return those of a session note's `lines` whose quotes still hold. What tools did stays, less its reason."""
+        if not self._cuts_turns:
+            return lines
+        left = (self._session_line(note, line, today)[0] for line in lines)
+        return [each for each in left if each is not None]
 
     def hides_name(self, path: str) -> bool:
         """Tell whether a session's note is named after a statement that no longer holds."""
@@ -138,8 +135,11 @@ class Withdrawn:
 
         What was superseded after `today` stays, and with None all that was superseded does.
         """
-        if row.type == session_lines.TYPE and row.line > 1 and self.hides_name(row.path):
-            return "", []
+        if self._cuts_turns and row.type == session_lines.TYPE and row.line > 1:
+            if self.hides_name(row.path):
+                return "", []
+            if found := self._without_reason(row, today):
+                return found
         if row.session or row.exchange:
             label = f"{row.speaker}: " if row.text.startswith(f"{row.speaker}: ") else ""
             text = row.text.removeprefix(label)
@@ -195,6 +195,39 @@ class Withdrawn:
             left = tombstone.cut(left, turn, role, project, tombstone.time)
         has_words = restatement.words_of(left.replace(tombstones.MARK, ""))
         return left.replace(tombstones.MARK, _GAP) if has_words else "", successors
+
+    def _session_line(self, note: Note, line: str, today: date | None) -> tuple[str | None, list[tuple[str, str]]]:
+        """Return what is left of a line of a session's note, and the successors of what it quoted."""
+        turn, (done, quote) = session_lines.cited_turn(line), session_quotes.split(line)
+        if not (turn and quote):
+            return line, []
+        project, time = project_of(note.path, note.type, note.frontmatter), str(note.date)
+        role = "user" if session_lines.is_request(line) else "assistant"
+        wordings, answered, database = [quote], [], self._index.database
+        # Such a line tells too little of its turn: not who spoke, or not all that they said.
+        if (done or session_quotes.is_cut_short(quote)) and (keys := passages.of_turns(database, [turn])):
+            rows = passages.read(database, keys, "")
+            role, time = rows[0].speaker, rows[0].time or time
+            answered = self._by_exchange.get((rows[0].path, rows[0].exchange), [])
+            wordings.append(session_quotes.in_full(quote, " ".join(row.text for row in rows)))
+        for text in dict.fromkeys(wordings):
+            left, successors = self.cut(text, turn, role, project, time, today, answered)
+            if left != text:
+                is_kept = done and turn not in self._forgotten
+                return f"- {done} ^{session_lines.block_id(line)}" if is_kept else None, successors
+        return line, []
+
+    def _without_reason(self, row: Row, today: date | None) -> tuple[str, list[int]] | None:
+        """Return what `passage` does for a change or a fix whose reason no longer holds. It may be a part of a line."""
+        note = self._index.notes.get(row.path)
+        line = next((each for each in note.content.split("\n") if row.text in each), "") if note else ""
+        if not (note and session_lines.is_generated(line) and (done := session_quotes.split(line)[0])):
+            return None
+        left, successors = self._session_line(note, line, today)
+        if left == line:
+            return None
+        kept = max(line.index(done) + len(done) - line.index(row.text), 0) if left else 0
+        return row.text[:kept], [key for each in successors for key in self._passages_of(*each)]
 
     def _unobserved(self, text: str, turn: str) -> list[tuple[int, int]]:
         others = [

@@ -21,7 +21,7 @@ from clawvault.notes.writing import read_note
 from clawvault.projects.directory import Directory
 from clawvault.projects.scope import visible
 from clawvault.store import Store
-from clawvault.text import frontmatter, restatement, session_lines, splice, statement_lines, values
+from clawvault.text import frontmatter, restatement, session_lines, session_quotes, splice, statement_lines, values
 from clawvault.text.documents import project_of
 from clawvault.text.gist import without_dates
 from clawvault.text.resolve import name_key
@@ -111,9 +111,11 @@ class Choice:
                 f"There is nothing on line {number} of {note.path}.", "Recall it again, for its present line."
             )
         text = session_lines.content(line)
+        said = session_quotes.split(line)[1]
         if turn := lookup.turn_of_line(self._store, line):
             self._entries["said"].add(turn.id)
-        sentences = restatement.sentences(text.rpartition(":** ")[2])
+            said = session_quotes.in_full(said, turn.content)
+        sentences = restatement.sentences(said)
         telling = [each for each in sentences if turn or len(Wording.of(each).terms) >= _SHORT]
         self._add_wordings(telling, self._project_of(note))
         self._edits[note.path] = lambda whole: without_entries(whole, lambda first, _: first == line)[0]
