@@ -7,6 +7,7 @@ from clawvault.browse.model import ListEntry, Topic
 from clawvault.browse.reading import VaultReading
 from clawvault.files.ledger import OBSERVATIONS
 from clawvault.index import statements
+from clawvault.index.statements import Placed
 from clawvault.memory import session_statements
 from clawvault.memory.model import MEMORY_TYPES
 from clawvault.model import Note
@@ -18,12 +19,12 @@ from clawvault.text.observations import Observation
 from clawvault.text.restatement import Wording, spans
 
 _OVER = ("cancelled", "completed", "done", "kept")
-# A briefing gives these in every project, if they belong to none.
+# A briefing gives these in every project, if they belong to none, or to one that lists no repository.
 SHARED_TOPICS = ("rules", "decisions")
 
 
 class Entries:
-    """Those of one project, or with None of all. A project's rules and decisions end with the global ones."""
+    """Those of one project, or with None of all. A project's rules and decisions end with the shared ones."""
 
     def __init__(self, reading: VaultReading, project: str | None, limit: int | None) -> None:
         self._reading, self._project, self._limit = reading, project, limit
@@ -41,16 +42,21 @@ class Entries:
         if topic not in SHARED_TOPICS:
             return kept[: self._limit]
         kept.sort(key=lambda each: not each.is_about(self._project))
-        return list(map(self._with_replaced, kept[: self._limit]))
+        return list(map(self._in_full, kept[: self._limit]))
 
     def _admits(self, entry: ListEntry, topic: Topic) -> bool:
         if topic != "timeline" and entry.state != "current":
             return False
-        return entry.is_about(self._project) or (topic in SHARED_TOPICS and not entry.project)
+        return entry.is_about(self._project) or (topic in SHARED_TOPICS and self._is_everywhere(entry))
 
-    def _with_replaced(self, entry: ListEntry) -> ListEntry:
+    def _is_everywhere(self, entry: ListEntry) -> bool:
+        is_of_a_session = (entry.path or "").startswith(f"{session_lines.FOLDER}/")
+        return not is_of_a_session and self._reading.is_seen_everywhere(entry.project)
+
+    def _in_full(self, entry: ListEntry) -> ListEntry:
         earlier = self._reading.lineage(entry.source or entry.path or "").replaces
-        return replace(entry, replaces=tuple(dict.fromkeys(each.text for each in earlier)))
+        replaces = tuple(dict.fromkeys(each.text for each in earlier))
+        return replace(entry, replaces=replaces, everywhere=self._is_everywhere(entry))
 
     def _timeline(self) -> Iterator[ListEntry]:
         reading = self._reading
@@ -124,24 +130,31 @@ class Entries:
     def _statements(self, topic: Topic) -> Iterator[ListEntry]:
         """Read whole days, newest first, until there are enough."""
         reading, count = self._reading, 0
+        yield from self._observed(reading.withdrawn.reinstated, topic)
         days = (path for path in sorted(reading.titles, reverse=True) if path.startswith(f"{OBSERVATIONS}/"))
         for path in days:
             if self._limit is not None and count >= self._limit:
                 return
-            for placed in reversed(statements.at(reading.index.database, path)):
-                entry = reading.of_statement(placed)
-                seen = reading.observation(placed) if self._admits(entry, topic) else None
-                if seen and _is_on(topic, seen) and not reading.withdrawn.hides(placed.statement):
-                    count += entry.is_about(self._project)
-                    yield replace(entry, time=seen.time and seen.time.zfill(5))
+            for entry in self._observed(reversed(statements.at(reading.index.database, path)), topic):
+                count += entry.is_about(self._project)
+                yield entry
+
+    def _observed(self, some: Iterable[Placed], topic: Topic) -> Iterator[ListEntry]:
+        reading = self._reading
+        for placed in some:
+            entry = reading.of_statement(placed)
+            seen = reading.observation(placed) if self._admits(entry, topic) else None
+            if seen and _is_on(topic, seen) and not reading.withdrawn.hides(placed.statement):
+                yield replace(entry, time=seen.time and seen.time.zfill(5))
 
     def _said_in(self, session: Note, kind: str) -> Iterator[ListEntry]:
         """Yield a session's statements of one kind, less those that the observer took for the same kind."""
         reading, database = self._reading, self._reading.index.database
-        whole = reading.notes.get(session.path) or session
+        whole, again = reading.notes.get(session.path) or session, reading.withdrawn.reinstated
         for placed in (each for each in reading.session_statements(whole) if each.statement.type == kind):
             line = placed.statement
-            observed = (each for _, each in statements.of_turns(database, [line.turn]) if each.state == "current")
+            of_turn = statements.of_turns(database, [line.turn])
+            observed = (each.statement for each in of_turn if each.statement.state == "current" or each in again)
             if not spans(line.text, [Wording.of(each.text) for each in observed if each.type == kind], "own"):
                 entry = reading.of_statement(placed)
                 yield entry if statements.turn_at(database, line.turn) else replace(entry, source=None)

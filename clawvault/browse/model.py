@@ -30,6 +30,8 @@ class ListEntry:
     """Or `expired`, or `superseded`."""
     replaces: tuple[str, ...] = ()
     """In a list of rules or decisions, the words of each one that it superseded."""
+    everywhere: bool = False
+    """In such a list, whether an agent is given it in every project."""
 
     def is_about(self, project: str | None) -> bool:
         """Tell whether it belongs or links to a project. With None, every entry does."""

@@ -11,15 +11,17 @@ from clawvault.browse.model import Lineage, ListEntry
 from clawvault.files import tombstones
 from clawvault.index import projects, statements
 from clawvault.index.statements import Placed
-from clawvault.memory import lookup, session_statements
+from clawvault.memory import session_statements
 from clawvault.memory.days import lines_of
 from clawvault.model import Note
-from clawvault.projects.directory import Directory
+from clawvault.projects.directory import Directory, ProjectNote
 from clawvault.recall.withdrawn import Withdrawn
 from clawvault.store import Store
 from clawvault.text import comments, dates, values
 from clawvault.text.documents import project_of
 from clawvault.text.observations import Observation
+from clawvault.text.resolve import name_key
+from clawvault.text.statement_lines import StatementLine
 
 _CITED_STATEMENT = re.compile(r"#\^([\w-]+)")
 _HEADING_OR_BLANK = re.compile(r"\s*(?:#|$)")
@@ -43,6 +45,11 @@ class VaultReading:
 
     def project(self, note: Note) -> str | None:
         return self.directory.slug_of(project_of(note.path, note.type, note.frontmatter)) or None
+
+    def is_seen_everywhere(self, project: str | None) -> bool:
+        """Tell whether an agent in any project is given what belongs to this one, as `projects.scope` decides."""
+        known = self.directory.get(project or "")
+        return known not in self._confined if known else name_key(project or "") not in self._recorded_without_note
 
     def local(self, stored: str | None, otherwise: date) -> tuple[date, str]:
         """Return the day of a stored moment on the vault's clock, and its time if it has one."""
@@ -76,7 +83,10 @@ class VaultReading:
         with suppress(ValueError):
             day = date.fromisoformat(line.day)
         project = self.directory.slug_of(line.project) or None
-        return ListEntry(line.type, line.text, day, time, path, line.line, line.id, project, state=line.state)
+        return ListEntry(line.type, line.text, day, time, path, line.line, line.id, project, state=self.state_of(line))
+
+    def state_of(self, line: StatementLine) -> str:
+        return "current" if line.id in self.withdrawn.holding_again else line.state
 
     def statement(self, id: str) -> Placed | None:
         found = statements.find(self.index.database, id)
@@ -99,7 +109,7 @@ class VaultReading:
 
     def lineage_of(self, placed: Placed) -> Lineage:
         line = placed.statement
-        if lookup.has_lost_successor(self.store, line):
+        if line.id in self.withdrawn.holding_again:
             return replace(self.lineage(line.id), state="reinstated", successor=None)
         successor = self._entry(line.successor or f"{line.link}.md") if line.link else None
         return replace(self.lineage(line.id), state=line.state, successor=successor)
@@ -136,6 +146,14 @@ class VaultReading:
             return self.of_note(note)
         placed = self.statement(name)
         return self.of_statement(placed) if placed else None
+
+    @cached_property
+    def _confined(self) -> frozenset[ProjectNote]:
+        return frozenset(self.directory.confined)
+
+    @cached_property
+    def _recorded_without_note(self) -> frozenset[str]:
+        return frozenset(projects.without_note(self.index.database, self.directory.keys)) - {""}
 
     @cached_property
     def _successors(self) -> dict[str, str]:

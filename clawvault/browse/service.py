@@ -37,7 +37,7 @@ class Browse:
     def entries(self, topic: Topic, *, project: str | None = None, limit: int | None = None) -> list[ListEntry]:
         """The `timeline`, or the `sessions`, `rules`, `decisions` or `open` ends that stand. Newest first.
 
-        A project's rules and decisions are followed by the global ones, as its briefing has those too.
+        A project's rules and decisions are followed by those that every project has, as in its briefing.
         """
         with self._reading() as reading:
             return Entries(reading, project and reading.directory.named(project).slug, limit).on(topic)

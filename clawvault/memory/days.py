@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 
@@ -12,7 +12,7 @@ from clawvault.files.ledger import EXPIRED, OBSERVATIONS, SUPERSEDED, day_file, 
 from clawvault.files.write import Files
 from clawvault.text import observations
 from clawvault.text.claims import Claim, read_claim
-from clawvault.text.observations import Observation
+from clawvault.text.observations import Observation, Successor
 from clawvault.text.restatement import Wording
 from clawvault.text.statement_lines import key_of
 
@@ -134,6 +134,18 @@ class Days:
             return staying
 
         self.edit(day_file(folder, day), change, even_bare=folder == OBSERVATIONS and bool(self.deleted_by_hand(day)))
+
+    def relink(self, day: date, key: str, successor: Successor) -> None:
+        """Give a superseded observation another successor."""
+        link = f"[[{successor.note}{successor.id and '#^'}{successor.id}|{successor.day}]]"
+
+        def relinked(line: str) -> str:
+            said = (seen := observations.parse(line)) and seen.as_said()
+            if not said or key_of(said, str(day)) != key:
+                return line
+            return str(replace(said, content=f"{said.content} (superseded by {link})"))
+
+        self.edit(day_file(SUPERSEDED, day), lambda text: "\n".join(map(relinked, text.split("\n"))))
 
     def deleted_by_hand(self, day: date) -> set[str]:
         """Return the ids that were written for the day, and stand neither in its file nor in the archive."""

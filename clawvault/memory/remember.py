@@ -20,6 +20,7 @@ from clawvault.notes.writing import create_note, new_note, opening_words, read_n
 from clawvault.projects.directory import Directory
 from clawvault.projects.origin import Origin, current
 from clawvault.projects.scope import visible
+from clawvault.recall.rivals import GUIDANCE
 from clawvault.recall.service import Recall
 from clawvault.store import Store
 from clawvault.text import dates, frontmatter, session_lines, splice, values
@@ -30,6 +31,8 @@ from clawvault.text.slugs import clean_title, link_to, slugify
 
 TYPES = ("fact", "feeling", "decision", "lesson", "commitment", "preference", "relationship", "project", "rule", "goal")
 _ALWAYS_GLOBAL = ("relationship", "project", "feeling")
+# When a rule, decision or preference is given to the agent.
+_CONDITIONS = ("triggers", "trigger", "scope", "priority")
 _CLOSE_COSINE = 0.75
 _COMPARED_CHARS = 1000
 
@@ -80,7 +83,7 @@ def remember(
             "expires": _expiry(store, expires),
             **(properties or {}),
         }
-        text = new_note(store, title, content, {"memoryType": kind, **given})
+        text = new_note(store, title, content, {"memoryType": kind, **_conditions(old, kind, content), **given})
         body = frontmatter.parse(text).body
         namesakes = _namesakes(store, folder, title)
         subject = _subject(store, folder, title, retired, old) if kind in ("relationship", "project") else None
@@ -151,14 +154,29 @@ def _supersede(store: Store, old: Note | Said, new: Note) -> None:
     from clawvault.memory import views
     from clawvault.memory.job import Job
     from clawvault.memory.names import NameCache
-    from clawvault.memory.supersede import Memory, same_statements, supersede, supersede_in_archive
+    from clawvault.memory.supersede import (
+        Memory,
+        same_statements,
+        supersede,
+        supersede_in_archive,
+        supersede_reinstated,
+    )
 
     job = Job(store, NameCache(store).names, None)
     olds: list[Memory] = [*([old] if isinstance(old, Note) else []), *same_statements(job, old, unless=new)]
     supersede(job, [(each, new) for each in olds])
     if isinstance(old, Said) and not old.path.startswith(f"{OBSERVATIONS}/"):
         supersede_in_archive(job, old, new)
+    supersede_reinstated(job, old, new)
     views.write(job, changed=True)
+
+
+def _conditions(old: Note | None, kind: str, content: str) -> dict[str, Any]:
+    """A correction applies when the old one did, unless its own header says otherwise."""
+    if old is None or kind not in GUIDANCE:
+        return {}
+    own = frontmatter.parse(content).properties
+    return {key: values.value_of(old.frontmatter, key) for key in _CONDITIONS if not values.key_in(own, key)}
 
 
 def _memory_type(typed: str) -> str:

@@ -3,10 +3,12 @@
 Raw turns are never rewritten for a correction, so the sentence is cut from a passage as it is read.
 """
 
+import heapq
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import cached_property
 from weakref import WeakKeyDictionary, proxy
 
 from clawvault.files import tombstones
@@ -64,6 +66,7 @@ class Withdrawn:
         self._copies = {(path, each.line) for path, each in statements.copies_without_id(database)}
         self._with_expired = statements.turns_with_expired(database)
         self._hidden_names: dict[str, bool] = {}
+        self._outlived: list[Placed] = []
         self._by_turn: defaultdict[str, list[_Retired]] = defaultdict(list)
         self._by_term: defaultdict[int, list[_Retired]] = defaultdict(list)
         self._by_exchange: defaultdict[tuple[str, int], list[_Retired]] = defaultdict(list)
@@ -90,6 +93,24 @@ class Withdrawn:
         cuts = sorted((turn, len(found)) for turn, found in self._cut_from.items() if found)
         return repr((list(filter(None, self._by_turn.values())), sorted(self._forgotten), cuts))
 
+    @cached_property
+    def holding_again(self) -> frozenset[str]:
+        """The ids of the superseded statements whose successor has been forgotten."""
+        return frozenset(line.id for _, line in self._outlived if not self.hides(line))
+
+    @cached_property
+    def reinstated(self) -> list[Placed]:
+        """The observations among those, newest first. They stay in the archive, so `restore` need move nothing."""
+        lines = [each for each in reversed(self._outlived) if each.statement.id in self.holding_again]
+        # The archive also has lines of sessions' notes, which no observer wrote and which stand in their notes again.
+        journals = {f"ledger/state/written/{line.day[:7]}.txt" for _, line in lines if line.edited and line.turn}
+        written = {line.id for path in journals for _, line in statements.at(self._index.database, path)}
+        return [
+            each
+            for each in lines
+            if not (each.statement.edited and each.statement.turn) or each.statement.id in written
+        ]
+
     def hides(self, line: StatementLine) -> bool:
         """Tell whether a statement in the ledger was deleted from MEMORY.md, or forgotten on another machine."""
         if line.id in self._forgotten or line.turn in self._forgotten:
@@ -100,7 +121,9 @@ class Withdrawn:
 
     def statements(self, hidden: Collection[str], *, type: str | None = None) -> Iterator[Placed]:
         """Yield the statements that stand, newest first, but for those of `hidden` projects."""
-        for each in statements.newest(self._index.database, type):
+        again = (each for each in self.reinstated if type in (None, each.statement.type))
+        current = statements.newest(self._index.database, type)
+        for each in heapq.merge(current, again, key=lambda each: each.statement.day, reverse=True):
             if name_key(each.statement.project) not in hidden and not self.hides(each.statement):
                 yield each
 
@@ -248,10 +271,12 @@ class Withdrawn:
             yield _Retired(wording, each.turn, each.project, each.day)
 
     def _superseded(self) -> Iterator[_Retired]:
-        for _, each in statements.in_state(self._index.database, "superseded"):
+        for path, each in statements.in_state(self._index.database, "superseded"):
             # As with notes, forgetting the newer one makes this one hold again.
             is_gone = not (each.link.startswith("ledger/") or self._index.notes.get(f"{each.link}.md"))
-            if each.superseded and not is_gone and each.successor not in self._forgotten:
+            if each.superseded and (is_gone or each.successor in self._forgotten):
+                self._outlived.append(Placed(path, each))
+            elif each.superseded:
                 successor = (f"{each.link}.md", each.successor)
                 later = statements.turn_at(self._index.database, each.successor.partition("-")[0])
                 until = later.time if later and later.time[:10] == each.superseded else each.superseded

@@ -1,5 +1,6 @@
 """The person's standing rules that hold where the caller works."""
 
+import heapq
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -30,7 +31,9 @@ class Rule:
 
 def standing_rules(index: Index, seen: Visible, withdrawn: Withdrawn, scopes: set[str]) -> list[Rule]:
     """List the project's own rules, then the others that do not go against them. Notes come before observations."""
-    found = [*_written(index, seen, scopes), *itertools.islice(_observed(index, seen, withdrawn), 2 * _MOST)]
+    said = (_observed(index, seen, withdrawn), _reinstated(index, seen, withdrawn))
+    newest = heapq.merge(*said, key=lambda rule: rule.day, reverse=True)
+    found = [*_written(index, seen, scopes), *itertools.islice(newest, 2 * _MOST)]
     found.sort(key=lambda rule: not seen.is_own(rule.project))
     kept: dict[Rule, claims.Claim] = {}
     for rule in found:
@@ -56,7 +59,7 @@ def _written(index: Index, seen: Visible, scopes: set[str]) -> Iterator[Rule]:
     for note in (*current(index, "rule", _MOST, seen), *preferences):
         limited_to = {name.lower() for name in values.list_of(note.frontmatter, "scope")}
         is_in_scope = not limited_to or limited_to & {"global", *scopes}
-        if is_in_scope and not values.list_of(note.frontmatter, "triggers"):
+        if is_in_scope and not any(values.list_of(note.frontmatter, key) for key in ("triggers", "trigger")):
             yield Rule(gist(note), project_of(note.path, note.type, note.frontmatter), note.date, note.path)
 
 
@@ -68,3 +71,11 @@ def _observed(index: Index, seen: Visible, withdrawn: Withdrawn) -> Iterator[Rul
                 found = read_line(0, line, "current", str(day.date))
                 if found and not withdrawn.hides(found):
                     yield Rule(observed.plain, observed.project, day.date)
+
+
+def _reinstated(index: Index, seen: Visible, withdrawn: Withdrawn) -> Iterator[Rule]:
+    for path, line in withdrawn.reinstated:
+        if seen.admits(line.project) and (day := index.notes.get(path)):
+            said = (each.as_said() for each in map(observations.parse, day.content.split("\n")) if each)
+            if any(each.plain == line.text and rules.is_rule(each) for each in said):
+                yield Rule(line.text, line.project, day.date)

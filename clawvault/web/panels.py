@@ -18,7 +18,7 @@ def entry(found: ListEntry) -> dict[str, Any]:
     shown = {name: getattr(found, name) for name in ("kind", "time", "path", "line", "source", "project", "mentions")}
     shown |= {"day": str(found.day), "state": found.state != "current" and found.state}
     shown |= {"html": short_text.line_html(found.text), "details": list(map(short_text.line_html, found.details))}
-    shown["replaces"] = list(map(short_text.line_html, found.replaces))
+    shown |= {"replaces": list(map(short_text.line_html, found.replaces)), "everywhere": found.everywhere}
     return {name: value for name, value in shown.items() if value}
 
 

@@ -145,3 +145,18 @@ def test_a_session_named_after_a_superseded_statement_still_opens(vault, coder, 
     [session] = vault.browse.entries("sessions")
     assert "We decided to use Postgres" in vault.browse.page(session.path).note.content
     assert [each.kind for each in vault.browse.entries("timeline")] == ["session", "decision"]
+
+
+def test_a_projects_lists_have_what_its_briefing_takes_from_a_project_without_a_repository(
+    vault, coder, api, web, write
+):
+    coder.session(api, "Never force-push to main.", "Understood.")
+    coder.session(web, "Never inline the fonts.", "Understood.")
+    write("projects/garden.md", "# Garden")
+    write("rules/water.md", '---\nproject: "[[projects/garden]]"\n---\n# Always water at dawn')
+    write("decisions/beds.md", '---\nproject: "[[projects/garden]]"\n---\n# Raise the beds')
+    told = str(vault.wake(project="api"))
+    assert "water at dawn" in told and "Raise the beds" in told and "fonts" not in told
+    for topic, text in (("rules", "Always water at dawn"), ("decisions", "Raise the beds")):
+        shared = views.entries(vault, Asked(topic=topic, project="api"))["everywhere"]["items"]
+        assert [(each["html"], each["project"], each["everywhere"]) for each in shared] == [(text, "garden", True)]

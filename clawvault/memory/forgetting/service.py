@@ -9,6 +9,7 @@ from datetime import datetime
 
 from clawvault.errors import InvalidInput, NotFound, VaultError
 from clawvault.files import tombstones
+from clawvault.files.ledger import SUPERSEDED
 from clawvault.files.scan import Scanner
 from clawvault.files.trash import Trash
 from clawvault.index.links import Edge
@@ -20,6 +21,7 @@ from clawvault.memory.forgetting.sweep import RewriteSessions, Sweep, mark_swept
 from clawvault.memory.lookup import Said
 from clawvault.model import Note, note_id
 from clawvault.notes.writing import read_note
+from clawvault.recall.withdrawn import Withdrawn
 from clawvault.store import Store
 from clawvault.text import restatement
 
@@ -37,7 +39,7 @@ class Forgotten:
     linked_from: tuple[str, ...] = ()
     """The ids of the notes whose links to it now lead nowhere."""
     current_again: tuple[str, ...] = ()
-    """The ids of the notes that only it had superseded."""
+    """The ids of the notes and statements that only it had superseded."""
     text: str = ""
     """What the statement, turn or line said. Empty after a purge."""
     notes: tuple[str, ...] = ()
@@ -94,20 +96,22 @@ def forget(
         if matching is not None and not (ids or found.changes or purge):
             raise NotFound("Nothing in the vault holds that text.", "Look for it with `vault search`.")
         retired, paths = store.fresh().notes.retired(), {note.path for note in found.notes}
-        linked = [link for path in paths for link in store.index.links.into(path)]
+        into = (link for path in paths for link in store.index.links.into(path))
+        linked = [link for link in into if not link.source.startswith(f"{SUPERSEDED}/")]
+        reinstated = Withdrawn.of(store).holding_again
         found.run(way_back, rewrite_sessions)
         if not found.problems:
             mark_swept(store, found.tombstone)
         index, touched = store.fresh(), {*paths, *(each.path for each in found.changes)}
+        successorless = {old for old, new in retired.items() if new in paths}
         return Forgotten(
             id=way_back.names[0],
             purged=purge,
             in_git_history=purge and _in_history(store, touched),
             linked_from=tuple(dict.fromkeys(note_id(each.source) for each in linked if _is_dangling(store, each))),
-            current_again=tuple(
-                note_id(old)
-                for old, new in retired.items()
-                if new in paths and old not in {*paths, *index.notes.retired()}
+            current_again=(
+                *map(note_id, sorted(successorless - {*paths, *index.notes.retired()})),
+                *sorted(Withdrawn.of(store).holding_again - reinstated),
             ),
             text="" if purge else text,
             notes=ids,

@@ -15,7 +15,7 @@ from clawvault.files.trash import Trash
 from clawvault.index import statements
 from clawvault.memory import summaries
 from clawvault.memory.days import is_bare
-from clawvault.memory.forgetting import notes, undo
+from clawvault.memory.forgetting import notes, successors, undo
 from clawvault.memory.forgetting.cleaner import Cleaner
 from clawvault.model import STATE_FOLDER, Note
 from clawvault.store import Store
@@ -61,6 +61,11 @@ class Sweep:
             way_back.sessions = sorted({*way_back.sessions, *self.cleaner.sessions})
             undo.save(files, way_back)
         tombstones.save(files, self.tombstone)
+        leaving = {note.path for note in self.notes} | {path for path in way_back.notes if not files.exists(path)}
+        try:
+            successors.relink(self.store, self.tombstone.entries["statement"], leaving, purge=self.tombstone.is_purged)
+        except VaultError as error:
+            self.problems.append(str(error))
         # The journals first, or a crash would make a line that we took out look deleted by the user.
         for path in sorted(dict.fromkeys(each.path for each in self.changes), key=lambda path: "/state/" not in path):
             try:

@@ -17,7 +17,7 @@ function entryRow(entry, { list = "", project, labelsGlobal } = {}) {
       element("span", "", dot(entry.kind), entry.kind),
       list === "timeline" ? entry.time : `${entry.day} ${entry.time ?? ""}`,
       entry.project !== project && projectLabel(entry.project),
-      labelsGlobal && !entry.project && "everywhere",
+      labelsGlobal && entry.everywhere && "everywhere",
       entry.state));
 }
 

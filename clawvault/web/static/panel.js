@@ -29,7 +29,7 @@ function showCorrection() {
   if (byId("corrected")) byId("corrected").textContent = inShell(byId("correction").value.trim().replace(/^-/, " -"));
 }
 
-const STATES = { expired: "This has expired.", reinstated: "What superseded this has been forgotten, so recall gives it again." };
+const STATES = { expired: "This has expired.", reinstated: "What superseded this has been forgotten, so it holds again." };
 
 function lineage({ state, replaces = [], successor }) {
   return [

@@ -24,8 +24,7 @@ function fromExport(name, { path, id, topic, project, limit }) {
   if (name === "entries") {
     const all = exported.entries[topic], isAbout = (item) => isOwn(item) || item.mentions?.includes(project);
     const listed = (items) => ({ items: items.slice(0, limit), more: items.length > limit });
-    const isShared = topic === "rules" || topic === "decisions";
-    return { ...listed(all.filter(isAbout)), everywhere: listed(all.filter((item) => isShared && !item.project && !isAbout(item))) };
+    return { ...listed(all.filter(isAbout)), everywhere: listed(all.filter((item) => item.everywhere && !isAbout(item))) };
   }
   if (name === "board") {
     const narrowed = ({ status, cards }) => ({ status, total: cards.filter(isOwn).length, cards: cards.filter(isOwn).slice(0, limit) });
