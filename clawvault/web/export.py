@@ -23,7 +23,7 @@ def export(vault: Vault, progress: Progress, *, with_conversations: bool = False
     """The hooks log and the turns are the owner's own prompts, so they go in only when asked for."""
     with vault.snapshot():
         data: dict[str, Any] = {
-            name: views.VIEWS[name](vault, Asked()) for name in ("about", "graph", "board", "health")
+            name: views.VIEWS[name](vault, Asked()) for name in ("about", "graph", "board", "counts", "findings")
         }
         data["about"] |= {"root": None, "exported": f"{vault.clock.now():%Y-%m-%d %H:%M}"}
         data["entries"] = {topic: views.entries(vault, Asked(topic=topic))["items"] for topic in get_args(Topic)}

@@ -28,7 +28,8 @@ def parse(text: str, first_line: int = 1) -> list[Token]:
     numbers = [number for number, _ in kept] or [first_line]
     for token in tokens:
         if token.map:
-            own = numbers[token.map[0] : token.map[1]] or numbers[-1:]
+            # The paragraph of a callout's title may span no line.
+            own = numbers[token.map[0] : max(token.map[1], token.map[0] + 1)] or numbers[-1:]
             token.meta["line"] = own[0]
             breaks = (child for child in token.children or () if child.type in ("softbreak", "hardbreak"))
             for child, number in zip(breaks, own[1:], strict=False):

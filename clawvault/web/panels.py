@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 from clawvault.browse.entries import is_rule
-from clawvault.browse.model import Lineage, ListEntry
+from clawvault.browse.model import Lineage, ListEntry, Message
 from clawvault.memory.remember import TYPES
 from clawvault.vault import Vault
-from clawvault.web import render, short_text
+from clawvault.web import render, short_text, turns
 
 _IN_HEADING = ("title", "date", "type", "memoryType")
 _REMEMBERED_AS = {"todo": "commitment", "relationship": "fact", "project": "fact", "cause": "lesson"}
@@ -59,10 +59,7 @@ def said(vault: Vault, id: str) -> dict[str, Any]:
     shown: dict[str, Any] = {
         "turn": trace.turn,
         "project": trace.project,
-        "messages": [
-            {"id": each.id, "speaker": each.speaker, "text": each.text, "when": f"{each.day} {each.time}".strip()}
-            for each in trace.messages
-        ],
+        "messages": list(map(_message, trace.messages)),
         "session": trace.session and entry(trace.session),
         "observed": list(map(entry, trace.observed)),
         "places": trace.places,
@@ -73,6 +70,11 @@ def said(vault: Vault, id: str) -> dict[str, Any]:
     kind = "rule" if trace.is_rule else _REMEMBERED_AS.get(trace.statement.kind, trace.statement.kind)
     mending = _mending(vault, id, kind if kind in TYPES else "fact", trace.lineage, trace.project)
     return shown | {"statement": entry(trace.statement), **_lineage(trace.lineage), **mending}
+
+
+def _message(message: Message) -> dict[str, str]:
+    when = f"{message.day} {message.time}".strip()
+    return {"id": message.id, "speaker": message.speaker, "html": turns.to_html(message.text), "when": when}
 
 
 def _lineage(lineage: Lineage) -> dict[str, Any]:

@@ -93,7 +93,7 @@ def create(vault: Vault, examined: Vault, changes: Iterable[None], key: str) -> 
             Route("/", lambda _: HTMLResponse(html, headers=_HEADERS)),
             Route("/api/version", state),
             *(Route(f"/api/{read.__name__}", api(read)) for read in (note, said, image)),
-            Route("/api/health", api(lambda _: views.health(examined, views.Asked()), examined)),
+            Route("/api/findings", api(lambda _: views.findings(examined, views.Asked()), examined)),
             Route("/api/{name}", api(view)),
         ],
         # A page elsewhere can point its own host name at loopback.

@@ -15,6 +15,7 @@ Resolver = Callable[[str], str | None]
 # A title may be a file's name, in which `_` and a lone `*` mean themselves.
 _TITLE_MARKS = re.compile(r"(\*\*|==|~~|`)(?=\S)(.+?)\1|!?\[([^\[\]]+)\]\([^()\s]*\)")
 _MARKS = re.compile(r"[*_`\[=~\\&]")
+_BLOCK_MARKS = re.compile(r"^(?:[ \t>]|[-*+] |#+ |\[![\w-]+\][+-]?)+", re.MULTILINE)
 _LINE_CHARS = 600
 _CITATION = re.compile(
     r"^(?P<first>[^\s:][^\n:]{0,300}?\.(?:md|jsonl|pdf|canvas)):(?P<line>\d{1,9})"
@@ -46,6 +47,11 @@ def line_html(text: str) -> str:
         else:
             parts.append(" " if token.tag == "br" else escape("#" * (token.type == "tag") + token.content))
     return "".join(parts)
+
+
+def passage_html(text: str) -> str:
+    """Return a passage as one line, without the marks of the quote, callout, list or heading that it stands in."""
+    return line_html(_BLOCK_MARKS.sub("", text))
 
 
 def property_html(value: object, resolve: Resolver) -> str:

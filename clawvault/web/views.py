@@ -104,16 +104,16 @@ def context(vault: Vault, asked: Asked) -> dict[str, Any]:
         "profile": found.profile,
         "html": short_text.cited_html(str(found), vault.browse.resolve),
         "passages": [
-            each.to_dict() | {"title": short_text.title(each.title), "html": short_text.line_html(each.text)}
+            each.to_dict() | {"title": short_text.title(each.title), "html": short_text.passage_html(each.text)}
             for each in found.passages
         ],
         "meanings": {name: signals.MEANINGS.get(name, "") for name in sorted(names)},
     }
 
 
-def health(vault: Vault, _: Asked) -> dict[str, Any]:
+def counts(vault: Vault, _: Asked) -> dict[str, Any]:
     status = vault.status()
-    counts = {
+    totals = {
         "Notes": status.stats.documents,
         "Links": status.stats.links,
         "Broken links": status.stats.broken_links,
@@ -121,11 +121,15 @@ def health(vault: Vault, _: Asked) -> dict[str, Any]:
         "Passages": status.passages,
         "With vectors": status.embedded,
     }
-    return {"counts": counts, "types": status.stats.types, "findings": list(map(asdict, vault.doctor()))}
+    return {"counts": totals, "types": status.stats.types}
+
+
+def findings(vault: Vault, _: Asked) -> list[dict[str, Any]]:
+    return list(map(asdict, vault.doctor()))
 
 
 VIEWS: dict[str, Callable[[Vault, Asked], object]] = {
-    view.__name__: view for view in (about, graph, entries, board, told, context, health)
+    view.__name__: view for view in (about, graph, entries, board, told, context, counts, findings)
 }
 
 

@@ -3,10 +3,12 @@
 import base64
 import re
 import shlex
+import threading
 
 import pytest
 from playwright.sync_api import expect
 
+from clawvault import Vault
 from tests.pdfs import pdf
 
 pytestmark = pytest.mark.external
@@ -77,7 +79,8 @@ def test_a_decision_of_a_session_is_corrected_or_forgotten_by_itself(example, pa
     cli("remember", "fact", "The api has a note of its own")
     visit("#projects?project=online-orders")
     page.click("#of-decisions >> text=I chose to store each refund")
-    expect(page.locator(".message mark")).to_contain_text("store each refund as its own rows in `refund_lines`")
+    expect(page.locator(".message mark").first).to_contain_text("store each refund as its own rows in")
+    expect(page.locator(".message code mark").first).to_have_text("refund_lines")
     page.fill("#correction", "--refund lowers the total")
     run("vault remember")
     expect(page.locator("#panel .notice")).to_contain_text("superseded by:--refund lowers the total")
@@ -134,6 +137,7 @@ def test_told_shows_each_prompt_what_it_got_and_the_silences(model, page, visit,
     reply.locator("summary").click()
     assert "missing index" in reply.locator("pre").text_content() in given
     reply.locator("pre a").first.click()
+    expect(page.locator(".message.own mark").first).to_be_visible()
     expect(page.locator("#panel")).to_contain_text("missing index")
     page.select_option("#project", "api")
     expect(page.locator(".reply")).to_have_count(1)
@@ -250,7 +254,38 @@ def test_a_passage_of_a_long_turn_opens_at_its_place(model, page, visit, vault, 
     vault.embed()
     visit("#search?q=where+are+the+walnuts+stored")
     page.locator(".card", has_text="walnuts").locator(".result", has_text=".jsonl").first.click()
-    expect(page.locator(".message mark", has_text="walnuts")).to_be_in_viewport()
+    expect(page.locator(".message strong mark", has_text="walnuts")).to_be_in_viewport()
+    page.click("#close")
+    page.locator("#results pre a[href*=walnuts]").first.click()
+    expect(page.locator(".message strong mark")).to_have_text("walnuts")
+    expect(page.locator(".message mark").first).to_be_in_viewport()
+
+
+def test_a_passage_below_a_callouts_bare_title_is_marked(page, visit, write):
+    write("a.md", f"> [!tip] Flours\n>\n> - Rye\n> - Spelt\n\n{FILLER}")
+    visit("#graph?note=a.md&line=3")
+    eventually(page, MARKED, "Rye")
+
+
+def test_a_turns_html_and_script_stay_text(page, visit, vault, coder, api):
+    coder.session(
+        api, "Never trust the <b>form</b>.", "## Found\n\n<img src=x onerror=window.ran=1><script>window.ran=1</script>"
+    )
+    visit(f"#projects?said={vault.browse.entries('rules')[0].source}")
+    expect(page.locator(".turn h2")).to_have_text("Found")
+    expect(page.locator(".turn").last).to_contain_text("<script>window.ran=1</script>")
+    expect(page.locator(".turn :is(b, img, script)")).to_have_count(0)
+
+
+def test_health_has_its_counts_while_the_doctor_is_at_work(page, visit, write, monkeypatch):
+    write("a.md", "Rye")
+    may_end = threading.Event()
+    monkeypatch.setattr(Vault, "doctor", lambda _: may_end.wait(60) and [])
+    visit("#health")
+    expect(page.locator("#counts")).to_contain_text("Notes")
+    expect(page.locator("#findings")).to_contain_text("Checking every note's links")
+    may_end.set()
+    expect(page.locator("#findings")).to_have_text("No problems found.")
 
 
 def test_an_export_ranks_passages_that_stand_and_a_notes_script_stays_text(example, page, export, write):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from clawvault.web import panels, short_text
+from clawvault.web import panels, short_text, turns
 
 
 @pytest.fixture
@@ -177,3 +177,21 @@ def test_any_markup_gives_balanced_html(html, markdown):
 )
 def test_a_title_reads_as_words(title, shown):
     assert short_text.title(title) == shown
+
+
+@pytest.mark.parametrize(
+    "typed", ["pkg/__init__.py", r"C:\_old\*.txt", "%%a%% [[b]] ![[c]]", "![a](https://example.com/a.png)", "[a]: b"]
+)
+def test_a_turn_keeps_what_a_note_would_hide_or_change(typed):
+    assert (
+        turns.to_html(f"{typed}\n\n**Done:** `a`") == f"<p>{typed}</p>\n<p><strong>Done:</strong> <code>a</code></p>\n"
+    )
+
+
+def test_a_passage_is_shown_without_the_marks_of_its_block():
+    assert short_text.passage_html("> [!tip]- Rye\n> - Mill **twice**") == "Rye Mill <strong>twice</strong>"
+
+
+def test_a_missing_image_is_named(vault, write):
+    write("a.md", "![[cog.svg#icon|20]]")
+    assert "[missing image: cog.svg]" in panels.note(vault, "a")["html"]

@@ -2,7 +2,15 @@
 
 const tabs = [...document.querySelectorAll("nav a")];
 const viewOf = (tab) => parseAddress(tab.hash).view;
-const VIEWS = { projects: projectsView, told: toldView, search: searchView, board: boardView, timeline: timelineView, health: healthView };
+// What fills each pane of a view, by the pane's id.
+const VIEWS = {
+  projects: { projects: projectsView },
+  told: { told: toldView },
+  search: { results: searchView },
+  board: { board: boardView },
+  timeline: { timeline: timelineView },
+  health: { counts: countsView, findings: findingsView },
+};
 const graphView = new GraphView((note) => go({ note }));
 let about, version, cameFrom, shownPlace, onMove;
 let hasFailed = false;
@@ -46,7 +54,7 @@ function fill(target, subject, make) {
   if (target.wanted?.key === wanted.key) return target.filling;
   const isSameSubject = target.subject === JSON.stringify(subject);
   if (!isSameSubject) {
-    target.replaceChildren(element("p", "quiet loading", target.id === "health" ? "Looking the vault over. The first time, this can take a minute…" : "Loading…"));
+    target.replaceChildren(element("p", "quiet loading", target.dataset.wait ?? "Loading…"));
     target.subject = null;
   }
   target.wanted = wanted;
@@ -96,9 +104,10 @@ function show() {
   byId("project").value = project ?? "";
   byId("note").hidden = !(note || said);
   const subject = view === "search" ? [project, now.q, now.budget, now.profile] : [view !== "health" && project];
+  const panes = Object.entries(VIEWS[view] ?? {});
   return {
     panel: (note || said) && fill(byId("panel"), [note, said, said && now.at], () => panelView(now)),
-    view: view === "graph" ? showGraph() : VIEWS[view] && fill(byId(view === "search" ? "results" : view), subject, () => VIEWS[view](now, about)),
+    view: view === "graph" ? showGraph() : Promise.all(panes.map(([id, make]) => fill(byId(id), subject, () => make(now, about)))),
   };
 }
 
@@ -126,7 +135,7 @@ async function catchUp(latest) {
   await showAbout();
   [version, hasFailed] = [latest, false];
   // What is out of sight may hold something that has been forgotten since.
-  for (const pane of document.querySelectorAll("section:not(#graph, #search), #results, #hubs, #panel")) {
+  for (const pane of [...Object.values(VIEWS).flatMap(Object.keys), "hubs", "panel"].map(byId)) {
     if (isChanged && !isFirst && pane.closest("[hidden]")) pane.classList.add("stale");
   }
   const showing = isFirst ? openAddress({}) : Promise.all(Object.values(show()));

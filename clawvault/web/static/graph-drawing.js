@@ -1,6 +1,8 @@
 // The graph on its canvas. d3 lays it out, and turns drags, wheels and pinches into the camera's position.
 
 const MOST_LABELS = 70;
+// The best linked notes lie where the dots are thickest, and are the ones to name.
+const LABELS_OVER_DOTS = 8;
 const SETTLED = 0.01;
 
 class GraphDrawing {
@@ -129,7 +131,7 @@ class GraphDrawing {
       const places = [[0, gap + reach], [0, -gap - reach], [gap + half, 0], [-gap - half, 0]]
         .map(([right, down]) => ({ x: Math.min(Math.max(node.left + right, half), clientWidth - half), y: node.top + down }))
         .filter((place) => isClear(place, labels));
-      const mustShow = node === this.hovered || node.path === this.selected;
+      const mustShow = node === this.hovered || node.path === this.selected || labels.length < LABELS_OVER_DOTS;
       const place = places.find((each) => isClear(each, dots)) ?? (mustShow && places[0]);
       if (!place) continue;
       pen.strokeText(text, place.x, place.y);

@@ -63,24 +63,41 @@ function noteView(note, root) {
 }
 
 // A statement has lost its turn's markup, and may join sentences that stood apart there.
-function marked(text, statement) {
-  const parts = [];
-  for (const sentence of statement.split(/…|\n|\.{3}|; |(?<=[.!?:]) /)) {
-    const words = sentence.match(/[\p{L}\p{N}]+/gu);
-    const found = words && new RegExp(`${words.join("[^\\p{L}\\p{N}]+")}[\`*)]*[.!?]?`, "u").exec(text);
-    if (!found) continue;
-    parts.push(text.slice(0, found.index), element("mark", "", found[0]));
-    text = text.slice(found.index + found[0].length);
+function placesOf(statement, text) {
+  const places = [];
+  // A list's numbers are not in the text.
+  for (const sentence of statement.replace(/^\s*\d+[.)] /gm, "").split(/…|\n|\.{3}|; |(?<=[.!?:]) /)) {
+    const words = sentence.match(/[\p{L}\p{N}]+/gu), from = places.at(-1)?.[1] ?? 0;
+    const found = words && new RegExp(`${words.join("[^\\p{L}\\p{N}]+")}\\)*[.!?]?`, "u").exec(text.slice(from));
+    if (found) places.push([from + found.index, from + found.index + found[0].length]);
   }
-  return [parts, text];
+  return places;
+}
+
+function marked(turn, statement) {
+  const places = placesOf(statement, turn.textContent), walker = document.createTreeWalker(turn, NodeFilter.SHOW_TEXT), nodes = [];
+  while (walker.nextNode()) nodes.push(walker.currentNode);
+  let end = turn.textContent.length;
+  // From the end, so that cutting a node moves no place that is yet to be marked.
+  for (const node of nodes.reverse()) {
+    const start = end - node.length;
+    for (const [first, last] of places.filter(([first, last]) => first < end && last > start).reverse()) {
+      const range = new Range();
+      range.setStart(node, Math.max(first - start, 0));
+      range.setEnd(node, Math.min(last, end) - start);
+      if (String(range) !== "\n") range.surroundContents(element("mark", ""));
+    }
+    end = start;
+  }
+  return turn;
 }
 
 // `passage` is what a search found in the turn.
 function saidView(said, root, passage = "") {
   const { statement, messages } = said, wanted = statement ? rendered("p", statement.html).textContent : passage;
-  const message = ({ id, speaker, text, when }) => element("div", id === said.turn ? "message own" : "message",
+  const message = ({ id, speaker, html, when }) => element("div", id === said.turn ? "message own" : "message",
     details(element("strong", "", { user: "You", assistant: "The agent" }[speaker] ?? speaker), when),
-    element("p", { tabindex: "0" }, id === said.turn ? marked(text, wanted) : text));
+    marked(rendered("div", html, { class: "turn", tabindex: "0" }), id === said.turn ? wanted : ""));
   return [
     statement ? rendered("h2", statement.html, "statement") : element("h2", "", "A turn of a conversation"),
     details(statement && [element("span", "", dot(statement.kind), statement.kind), statement.day], projectLabel(said.project) || "everywhere"),
@@ -120,8 +137,8 @@ function markPart(wanted, { scroll }) {
   CSS.highlights?.set("wanted", new Highlight(...(part ? [part.range] : [])));
   if (!scroll) return;
   byId("note").scrollTop = 0;
-  const said = byId("panel").querySelector(".message mark");
-  if (said) said.parentNode.scrollTop = said.offsetTop - said.parentNode.offsetTop - 60;
+  const said = byId("panel").querySelector(".turn mark"), turn = said?.closest(".turn");
+  if (said) turn.scrollTop += said.getBoundingClientRect().top - turn.getBoundingClientRect().top - 60;
   for (let fold = part?.start.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
   if (part?.start.getBoundingClientRect().top > innerHeight * 0.7) part.start.scrollIntoView();
 }

@@ -3,9 +3,24 @@
 const SIGNALS_SHOWN = 5;
 let wordSearch;
 
+const inTurn = (said, text) => ({ said, at: text.replace(/^.*?\b\w+: /s, "").trim().slice(0, 400) });
+
+// What the agent gets, in which a turn opens at the words that were given of it.
+function givenText(html) {
+  const given = rendered("pre", html);
+  const citations = [...given.children].filter((each) => /(^|\n)$/.test(each.previousSibling?.textContent ?? ""));
+  for (const [place, citation] of citations.entries()) {
+    const { said } = parseAddress(citation.hash), range = new Range();
+    range.selectNodeContents(given);
+    range.setStartAfter(citation);
+    if (citations[place + 1]) range.setEndBefore(citations[place + 1]);
+    if (said) citation.href = addressOf(inTurn(said, String(range)));
+  }
+  return given;
+}
+
 function passageLink({ path, line, text, title, type }) {
-  const inTurn = { said: `${path}:${line}`, at: text.replace(/^\w+: /, "").slice(0, 400) };
-  const goal = path.endsWith(".jsonl") ? inTurn : { note: path, line, last: line + text.split("\n").length - 1 };
+  const goal = path.endsWith(".jsonl") ? inTurn(`${path}:${line}`, text) : { note: path, line, last: line + text.split("\n").length - 1 };
   return element("a", { class: "result", href: addressOf(goal) }, dot(type), title, element("span", "quiet", ` ${path}:${line}`));
 }
 
@@ -29,13 +44,13 @@ function contextView({ tokens, budget, profile, html, passages, meanings }) {
       passages.toSorted((a, b) => b.score - a.score).map(why)),
     element("div", "",
       element("h2", "", `What the agent gets: ${number(tokens)} of ${number(budget)} tokens`),
-      rendered("pre", html)));
+      givenText(html)));
 }
 
 function exportedResults(question, project) {
   wordSearch ??= new WordSearch(exported.search, exported.graph.notes);
   const found = wordSearch.find(question).filter((each) => !project || !each.project || each.project === project);
-  const asRead = (text) => text.replace(/!?\[\[(?:[^[\]|]*\|)?([^[\]]*)\]\]/g, "$1").replace(/\*\*|^#+ /gm, "");
+  const asRead = (text) => text.replace(/!?\[\[(?:[^[\]|]*\||#)?([^[\]]*)\]\]/g, "$1").replace(/\*\*|^(?:[ \t>]|[-*+] |#+ |\[![\w-]+\][+-]?)+/gm, "");
   return [
     element("h2", "", `${count(found.length, "passage")}, as of ${exported.about.exported}`),
     quiet(withCode("Ranked by words, without what was superseded or had expired. To see what the agent would get, run `vault dashboard`.")),

@@ -12,7 +12,7 @@ async function toldView({ project }) {
     details(each.when, each.event),
     each.silent
       ? quiet(`Silent. ${each.silent}`)
-      : element("details", "", element("summary", "", `Told ${count(each.tokens, "token")}`), rendered("pre", each.html)));
+      : element("details", "", element("summary", "", `Told ${count(each.tokens, "token")}`), givenText(each.html)));
   const tokensOf = (entries) => entries.reduce((sum, each) => sum + each.tokens, 0);
   const session = ([key, entries]) => element("div", { class: "card narrow", id: idOf("told", key) },
     details(element("strong", "", entries[0].host), projectLabel(entries[0].project), `session ${entries[0].session.slice(0, 13)}`, count(tokensOf(entries), "token")),
@@ -52,8 +52,18 @@ async function boardView({ project }) {
   ];
 }
 
-async function healthView() {
-  const { counts, types, findings } = await load("health");
+async function countsView() {
+  const { counts, types } = await load("counts");
+  return [
+    element("h2", "", "Counts"),
+    element("div", "tiles", Object.entries(counts).map(([label, value]) => tile(value, label))),
+    element("h2", "", "Types"),
+    element("div", "tiles", paged("types", Object.entries(types), 24, ([type, value]) => tile(value, dot(type), type))),
+  ];
+}
+
+async function findingsView() {
+  const findings = await load("findings");
   const placeLink = (cited) => {
     const [, note, line] = cited.match(/(.*):(\d+)$/);
     return element("p", "line", link({ note, line }, cited));
@@ -64,12 +74,5 @@ async function healthView() {
     " ", withCode(message), fix && quiet(withCode(fix)),
     places.length > 0 && element("details", "",
       element("summary", "", count(places.length, "more place")), paged(`places ${path} ${message}`, places, 20, placeLink)));
-  return [
-    element("h2", "", "Counts"),
-    element("div", "tiles", Object.entries(counts).map(([label, value]) => tile(value, label))),
-    element("h2", "", "Types"),
-    element("div", "tiles", paged("types", Object.entries(types), 24, ([type, value]) => tile(value, dot(type), type))),
-    element("h2", "", "Doctor"),
-    findings.length ? paged("findings", findings, 100, finding) : quiet("No problems found."),
-  ];
+  return findings.length ? paged("findings", findings, 100, finding) : quiet("No problems found.");
 }
