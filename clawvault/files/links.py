@@ -6,6 +6,9 @@ vault's own notes is followed only once the user has said so, and only for as lo
 
 import json
 import os
+import time
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from clawvault.config import parse_settings, user_config_file
@@ -15,6 +18,8 @@ from clawvault.model import TYPE_OF_FOLDER
 
 # What a file is depends on its being under one of these names.
 OWN_NAMES = (*TYPE_OF_FOLDER, "daily", "inbox", "ledger", "templates", "workspace", "MEMORY.md")
+# Until then, another change could land in the same tick of the disk's clock.
+_SETTLED_SECONDS = 2.0
 
 
 def followed(root: Path) -> dict[str, Path]:
@@ -100,17 +105,37 @@ def refuse_missing(root: Path) -> None:
 
 
 def _own_links(root: Path) -> list[str]:
+    """A link comes or goes only with a change to its folder, and one look at that is quicker than one at each name."""
+    with suppress(OSError):
+        status = os.stat(root)
+        if time.time() - max(status.st_mtime, status.st_ctime) > _SETTLED_SECONDS:
+            return _settled_links(root, (status.st_ino, status.st_mtime_ns, status.st_ctime_ns))
+    return _find_own_links(root)
+
+
+@lru_cache(maxsize=16)
+def _settled_links(root: Path, _version: object) -> list[str]:
+    return _find_own_links(root)
+
+
+def _find_own_links(root: Path) -> list[str]:
     return [name for name in OWN_NAMES if is_link(root, name)]
 
 
 def _file() -> Path:
-    return user_config_file().with_name("followed-links.json")
+    return _beside(user_config_file())
+
+
+@lru_cache(maxsize=4)
+def _beside(settings: Path) -> Path:
+    return settings.with_name("followed-links.json")
 
 
 def _allowed() -> dict[str, dict[str, str]]:
     """By vault, then by link: where it led when the user chose to follow it."""
+    file = _file()
     try:
-        return parse_settings(_file().read_bytes(), _file())
+        return parse_settings(file.read_bytes(), file) if os.access(file, os.F_OK) else {}
     except OSError:
         return {}
 

@@ -6,6 +6,7 @@ import pytest
 
 from clawvault import Vault
 from clawvault.daemon.inotify import Watcher
+from clawvault.files import links
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
 
@@ -132,3 +133,12 @@ def test_the_resident_process_sees_an_edit_through_a_hard_link(vault, store, wri
         (tmp_path / "twin.md").write_text(day)
         assert vault.get("flour").content == day
     watcher.close()
+
+
+def test_a_new_link_is_seen_in_a_folder_that_had_long_been_unchanged(vault, monkeypatch):
+    monkeypatch.setattr(links, "_SETTLED_SECONDS", 0)
+    (vault.root / "Archive").mkdir()
+    os.utime(vault.root, (1, 1))
+    assert links.followed(vault.root) == {}
+    (vault.root / "daily").symlink_to("Archive")
+    assert links.followed(vault.root) == {"daily": vault.root / "Archive"}
