@@ -4,6 +4,7 @@ A file in the cache spares a new process the load. It may be behind, since each 
 """
 
 import shutil
+import time
 from collections import defaultdict
 from contextlib import suppress
 from itertools import islice
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from clawvault import __version__
+from clawvault.errors import VaultError
 from clawvault.graph.cypher import engine_values
 from clawvault.graph.cypher.dialect import translate
 from clawvault.graph.cypher.engine_values import stored_name
@@ -25,6 +27,8 @@ from clawvault.store import Store
 _FILES = "cypher-graph-"
 _OWN_FILES = f"{_FILES}{digest([__version__, engine_values.MARK, engine_values.BUILT_IN_KEYS])}-"
 _BATCH = 2000
+_QUICK_SECONDS = 0.01
+_MOST_QUICK = 256
 # The file is written again once this share of its nodes is out of date.
 _SHARE_BEFORE_SAVING = 0.01
 
@@ -38,26 +42,52 @@ class Embedded:
         self._file: Path | None = None
         self._fingerprints: dict[str, str] | None = None
         self._unsaved = 0
+        self._quick: set[str] = set()
+        """The queries whose answer cost so little last time that it may be wasted."""
         self._survey = Survey(self._sandbox)
 
     def run(self, statement: Statement, parameters: dict[str, Any], workspace: str, seconds: float) -> Rows:
         if not self._sandbox.is_running:
             self._start()  # It starts up while the notes are scanned.
-        index = self._store.fresh()
-        stamp = f"{index.generation} {workspace}"
+        is_early = self._stamp is not None and statement.text in self._quick
+        self._quick.discard(statement.text)
+        try:
+            if is_early:  # Most often nothing has changed, so the sandbox answers meanwhile.
+                self._ask(statement, parameters, seconds)
+            index = self._store.fresh()
+            stamp = f"{index.generation} {workspace}"
+        except BaseException:
+            self.close()  # Or the next request would be given this one's answer.
+            raise
         if stamp != self._stamp:
-            try:
-                self._update(index, stamp, workspace)
-            except GraphFailed:
-                _remove_files(index.folder())
-                self._start()
-                self._update(index, stamp, workspace)
-        text = translate(statement.text, self._survey.risks(statement.text, parameters))
-        given = {name: engine_values.stored(value) for name, value in parameters.items()}
-        return engine_values.rows(self._sandbox.query(text, given, seconds), statement)
+            if is_early:
+                with suppress(VaultError):
+                    self._sandbox.answer()
+            self._catch_up(index, stamp, workspace)
+            is_early = False
+        if not is_early:
+            self._ask(statement, parameters, seconds)
+        started, answer = time.monotonic(), self._sandbox.answer()
+        if time.monotonic() - started < _QUICK_SECONDS and len(self._quick) < _MOST_QUICK:
+            self._quick.add(statement.text)
+        return engine_values.rows(answer, statement)
 
     def close(self) -> None:
         self._sandbox.close()
+
+    def _catch_up(self, index: Index, stamp: str, workspace: str) -> None:
+        if not self._sandbox.is_running:
+            self._start()
+        try:
+            self._update(index, stamp, workspace)
+        except GraphFailed:
+            _remove_files(index.folder())
+            self._start()
+            self._update(index, stamp, workspace)
+
+    def _ask(self, statement: Statement, parameters: dict[str, Any], seconds: float) -> None:
+        text = translate(statement.text, self._survey.risks(statement.text, parameters))
+        self._sandbox.ask(text, {name: engine_values.stored(value) for name, value in parameters.items()}, seconds)
 
     def _start(self) -> None:
         files = self._store.index.folder().glob(f"{_OWN_FILES}*.kgl")

@@ -62,11 +62,8 @@ def grouped_first(clause: Clause, risks: Risks, is_open: _Test) -> list[Clause]:
     subclauses = {word: list(_mended(parts, risks, is_open)) for word, parts in clause.subclauses.items()}
     keys = [value for value, _ in items if not _calls(value)]
     calls = [call for value, _ in items for call in _calls(value)]
-    mixed = (
-        [key for key in keys if risks.grouping and is_open(key)]
-        if calls or clause.opening[-1].word == "DISTINCT"
-        else []
-    )
+    is_grouped = calls or clause.opening[-1].word == "DISTINCT"
+    mixed = list(filter(is_open, keys)) if is_grouped and risks.grouping else []
     nested = [value for value, _ in items if not (len(value) == 2 and _is_call(value, 0))]
     is_mended = _mended(clause.body, risks, is_open) is not clause.body
     if any(name == "*" for _, name in items):

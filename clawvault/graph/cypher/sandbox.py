@@ -30,6 +30,7 @@ class Sandbox:
 
     def __init__(self) -> None:
         self._child: subprocess.Popen[bytes] | None = None
+        self._asked = self._seconds = 0.0
 
     @property
     def is_running(self) -> bool:
@@ -55,7 +56,8 @@ class Sandbox:
 
     def call(self, method: str, *arguments: object) -> Any:
         """Change, list or save the graph."""
-        outcome, answer = self._exchange([0, method, *arguments])
+        self._send([0, method, *arguments])
+        outcome, answer = self._receive()
         if outcome != b"ok":
             self.close()
             raise GraphFailed(
@@ -64,25 +66,36 @@ class Sandbox:
             )
         return json.loads(answer)
 
-    def query(self, text: str, parameters: dict[str, Any], seconds: float) -> str:
+    def ask(self, text: str, parameters: dict[str, Any], seconds: float) -> None:
+        """Start a query, without waiting for it. The next call must be `answer` or `close`."""
+        self._asked, self._seconds = time.monotonic(), seconds
+        self._send([seconds, "query", text, parameters])
+
+    def answer(self) -> str:
         """Return JSON: the names of the columns, and a list of values for each."""
-        started = time.monotonic()
-        outcome, answer = self._exchange([seconds, "query", text, parameters], RESULT_BYTES)
+        outcome, answer = self._receive(RESULT_BYTES)
         if not outcome:
             self.close()
-            raise too_slow(seconds) if time.monotonic() - started >= seconds else _too_hungry()
+            raise too_slow(self._seconds) if time.monotonic() - self._asked >= self._seconds else _too_hungry()
         if outcome != b"ok":
             raise explain(answer)
         return answer
 
-    def _exchange(self, request: list[object], most_bytes: float = float("inf")) -> tuple[bytes, str]:
-        """A child that has died gives an empty outcome."""
-        child = self._child
-        assert child and child.stdin and child.stdout
+    def _send(self, request: list[object]) -> None:
+        assert self._child and self._child.stdin
         try:
             with suppress(OSError):
-                child.stdin.write(json.dumps(request).encode() + b"\n")
-                child.stdin.flush()
+                self._child.stdin.write(json.dumps(request).encode() + b"\n")
+                self._child.stdin.flush()
+        except BaseException:
+            self.close()
+            raise
+
+    def _receive(self, most_bytes: float = float("inf")) -> tuple[bytes, str]:
+        """A child that has died gives an empty outcome."""
+        child = self._child
+        assert child and child.stdout
+        try:
             outcome, size = child.stdout.readline().split() or (b"", b"0")
             if int(size) > most_bytes:
                 raise too_large()

@@ -45,6 +45,7 @@ class Part:
 
 
 Parts = Sequence[Part]
+Pieces = list[list[Part]]
 
 
 @dataclass(slots=True)

@@ -73,9 +73,9 @@ _OTHER_SYNTAX = "|".join(
 )
 _FOLDS_ASCII_ONLY = f"{_has('#1', _FLAGS + 'i')} AND NOT {_has('#1', _FLAGS + '[uU]')}"
 _CASED_ELSEWHERE = rf"{_OUTSIDE_CLASSES}(?:(?:{_CLASS_START}|\\){_CASED}|{_CLASS_START}\\[ux]|\\u|\\x[c-fC-F{{])"
-_FOLDED_TO_ASCII = "[\u017f\u212a]"
+_FOLDED_TO_ASCII = "\u017f\u212a"
 _LINE_END = "[\n\r\x85\u2028\u2029]"
-_RARE_LINE_END = "[\x85\u2028\u2029]"
+_RARE_LINE_ENDS = "\x85\u2028\u2029"
 # In Java, `$` also matches before the newline at the end of a text.
 _DOLLAR_BEFORE_MORE = rf"{_OUTSIDE_CLASSES}\$(?:[^|)]|(?:\|[^(]*)?\)[^|])"
 _LETTER = f"CASE WHEN _cv_letter =~ {literal(_CASED)} THEN '(?-i:' + _cv_letter + ')' ELSE _cv_letter END"
@@ -88,13 +88,21 @@ _PATTERN = (
     f"'(?R)' + CASE WHEN {_has('#1', _FLAGS + 'U')} THEN {replaced('#1', _ESCAPES)}"
     f" ELSE {fill(replaced('#0', _ESCAPES | _ASCII_CLASSES), _CASE_KEPT)} END"
 )
+# Most patterns and texts need only their classes changed, and each further test is paid for in each row.
+_IS_RARE = " OR ".join(
+    (
+        _has("#1", "|".join((_OTHER_SYNTAX, _CASED, r"\\[ux]", _DOLLAR_BEFORE_MORE, _FLAGS + "U"))),
+        *(f"#0 CONTAINS '{sign}'" for sign in _FOLDED_TO_ASCII + _RARE_LINE_ENDS),
+    )
+)
 MATCHES = (
     f"CASE WHEN NOT {holds('#0', 'STRING')} OR #1 IS NULL THEN null"
     f" WHEN NOT #1 IS :: STRING THEN {wrong_type('=~', '#1')}"
+    f" WHEN NOT ({_IS_RARE}) THEN #0 =~ '(?R)' + {replaced('#1', _ESCAPES | _ASCII_CLASSES)}"
     f" WHEN {_has('#1', _OTHER_SYNTAX)} THEN {fail('pattern')}"
-    f" WHEN {_FOLDS_ASCII_ONLY} AND ({_has('#1', _CASED_ELSEWHERE)} OR {_has('#0', _FOLDED_TO_ASCII)})"
+    f" WHEN {_FOLDS_ASCII_ONLY} AND ({_has('#1', _CASED_ELSEWHERE)} OR {_has('#0', '|'.join(_FOLDED_TO_ASCII))})"
     f" THEN {fail('case')}"
-    f" WHEN (NOT {_has('#1', _FLAGS + 's')} OR {_has('#1', _FLAGS + 'm')}) AND {_has('#0', _RARE_LINE_END)}"
+    f" WHEN (NOT {_has('#1', _FLAGS + 's')} OR {_has('#1', _FLAGS + 'm')}) AND {_has('#0', '|'.join(_RARE_LINE_ENDS))}"
     f" OR right(#0, 1) =~ {literal(_LINE_END)} AND {_has('#1', _DOLLAR_BEFORE_MORE)} THEN {fail('line')}"
     f" ELSE #0 =~ {_PATTERN} END"
 )

@@ -4,7 +4,7 @@ import re
 
 from clawvault.graph.cypher.forms import LIST
 from clawvault.graph.cypher.functions import ANY, FUNCTIONS
-from clawvault.graph.cypher.syntax import Parts, word_at
+from clawvault.graph.cypher.syntax import Parts, tokens, word_at
 
 # In the tokens of a term, where a bracket stands for all that it holds.
 _EDGE = re.compile(r"\(<?-\[?->?\(")
@@ -46,3 +46,7 @@ def function_name(parts: Parts) -> str:
 
 def is_pattern(term: Parts) -> bool:
     return bool(_EDGE.search("".join(part.text for part in term)))
+
+
+def is_random(parts: Parts) -> bool:
+    return any(token.word in ("RAND", "RANDOMUUID") for token in tokens(parts))

@@ -194,3 +194,60 @@ MATCH (start:Person)-[:WORKS_WITH]->(end) RETURN start.name, end.name ORDER BY e
 MATCH (t:Task) RETURN 1 AS k, null AS z, count(*) + 1 AS n ORDER BY k LIMIT 1
 MATCH (t:Task)-->(p:Project) RETURN p AS t, t AS p, count(*) + 1 AS n ORDER BY t.name, p.id
 MATCH (start:Person)-[:WORKS_WITH]->(end) RETURN CASE WHEN end.name = 'x' THEN 1 ELSE 2 END AS x
+MATCH (n) WHERE n.priority IS :: INTEGER AND n.priority * 2 > 1 RETURN n.id
+MATCH (n) WHERE n.priority IS :: STRING AND toUpper(n.priority) = 'HIGH' RETURN n.id
+MATCH (n) WHERE (n.title CONTAINS 'clair' OR n.title ENDS WITH 'x') AND n.qty - 3 <> 0 AND 1.0 / (n.qty - 3) = 0.25 RETURN n.id
+MATCH (n:Item) WHERE NOT n.qty IN [3] AND 8 / (n.qty - 3) = 2 RETURN n.id
+MATCH (n) WHERE n.due =~ '\\d{4}-\\d\\d-\\d\\d' AND date(n.due) = date('2027-01-14') RETURN n.id
+MATCH (n) WHERE n.created IS NULL OR n.created =~ '.{10}' AND date(n.created) = date('2027-01-14') RETURN count(n)
+MATCH (n) WHERE n.type STARTS WITH 'rul' AND n.priority + 1 > 2 AND n.priority - 1 = n.priority - 1 RETURN n.id
+MATCH (n) WHERE n:Rule AND -n.priority < 0 RETURN n.id
+MATCH (n)-[:TAGGED]->(:Tag {name: 'food'}) WHERE toUpper(n.code) = '003' RETURN n.id
+MATCH (n)-[:OWNER]->(p) WHERE toUpper(n.priority) = 'HIGH' RETURN n.id
+MATCH (n) WHERE n.content IS NOT NULL WITH n, CASE WHEN rand() < 0.5 THEN 'a' ELSE 'b' END AS k WITH k, count(*) AS c RETURN count(DISTINCT k)
+MATCH (n) WITH CASE WHEN rand() < 0.5 THEN 'a' ELSE 'b' END AS k, count(*) AS c RETURN count(DISTINCT k)
+MATCH (i:Item) RETURN i.qty - -1, +i.qty, 2 * -i.qty, -i.qty ^ 2, 2 ^ -1, 10 - 2 - 3, 100 / 5 / 2, 2 + 3 * 4 - 1, 2 ^ 3 ^ 2, .5 + 1, 1e3 + 1
+MATCH (i:Item) RETURN (i.qty + 1) * (i.price - 1), [(i.qty), (i.qty) + 1], ((i.qty)), (i).qty, (i.sizes)[0], (i.sizes + [1])[-1]
+MATCH (i:Item) RETURN i.title ORDER BY i.qty * -1 SKIP 2 - 1 LIMIT 1 + 1
+MATCH (i:Item) RETURN i.title ORDER BY i.title LIMIT toInteger(1.9)
+MATCH (i:Item) RETURN i.title ORDER BY i.title LIMIT size($names) - 1
+MATCH (i:Item) WHERE i.qty IN range(1, 5) OR i.qty IN [x IN [7] | x] OR i.code IN split('0010,b', ',') RETURN i.id
+MATCH (i:Item) WHERE (i.fresh) AND NOT (NOT i.fresh) AND (i.fresh XOR false) AND coalesce(i.nope, true) RETURN i.id
+MATCH (i:Item) RETURN i.fresh IS NOT NULL AND i.fresh, i.qty IS NOT :: STRING, i.qty IS NULL = false, i.title =~ '.*a' = false
+MATCH (i:Item) RETURN CASE WHEN i.fresh THEN 1 WHEN i.qty > 8 THEN 2.0 END AS k, count(*) AS n
+MATCH (i:Item) RETURN DISTINCT CASE WHEN i.fresh THEN 1 ELSE 1.0 END = 1 AS k, i.price * 0 AS z ORDER BY z
+MATCH (i:Item) WITH DISTINCT i.fresh AS fresh, i.price > 1 AS dear ORDER BY fresh, dear DESC LIMIT 2 WHERE dear RETURN fresh
+MATCH (a)-[r:WORKS_WITH]->(b) RETURN a.name, collect(DISTINCT {name: b.name, weight: r.weight}) AS l
+MATCH (a)-[r]->(b:Person) RETURN DISTINCT b, r.weight
+MATCH (a:Person) CALL { WITH a MATCH (a)-[r:WORKS_WITH]->(b) RETURN b, r.weight AS w UNION WITH a MATCH (a)<-[r:WORKS_WITH]-(b) RETURN b, r.weight AS w } RETURN a.name, b.name, w
+MATCH (a:Person) CALL (a) { MATCH (a)-[r]->(b) RETURN b, r.weight AS w UNION MATCH (a)--(b:Person) RETURN b, 1 AS w } MATCH (b)-->(c) RETURN a.name, b.name, toFloat(w), c.name
+MATCH (i:Item) RETURN i.price UNION MATCH (i:Item) RETURN i.price
+RETURN 1.5 UNION RETURN 1.5
+MATCH (i:Item) RETURN i.price AS p ORDER BY p LIMIT 1 UNION MATCH (i:Item) RETURN i.qty AS p
+MATCH (t:Task) RETURN t.owner, max(datetime(t.created)) AS last, min(t.title) ORDER BY last DESC, t.owner
+MATCH (t:Task) RETURN DISTINCT datetime(t.created) AS d ORDER BY d DESC LIMIT 3
+MATCH (t:Task) WITH t, datetime(t.created) AS d ORDER BY d DESC, t.id LIMIT 2 RETURN t.id, d.year, d + duration({hours: 2}) > d
+MATCH (t:Task) WITH * WHERE datetime(t.created) < datetime() RETURN count(*), max(t.created)
+MATCH (t:Task) WHERE date(t.due) IN [date('2027-01-14'), date('2027-01-08')] OR date(t.due) = date() RETURN t.id
+MATCH (t:Task) WHERE date('2027-01-01') <= date(t.due) < date('2027-02-01') RETURN t.id
+MATCH (t:Task) WHERE datetime(t.created) + duration({days: 3}) < datetime(t.completed) RETURN t.id, duration.inDays(datetime(t.created), datetime(t.completed)) * 2
+MATCH (t:Task) RETURN t.id, date({year: 2026, month: 1, day: 2}), datetime.truncate('day', datetime(t.created)).day, localdatetime(datetime(t.created)), time(datetime(t.created))
+RETURN date() = date(datetime()), datetime() = datetime(), time().hour >= 0, localtime().hour >= 0, localdatetime().year > 2000, datetime(null), duration(null), date(null)
+MATCH (t:Task) RETURN t.id, duration.between(date(t.due), date('2028-01-01')).years, duration.inMonths(date(t.due), date('2028-01-01')).months
+MATCH (p:Person) WHERE p.name =~ '(?i).*' + split($names[0], ' ')[0] + '.*' RETURN p.id
+MATCH (p:Person), (n) WHERE n.content =~ '(?s).*\\b' + split(p.name, ' ')[0] + '\\b.*' RETURN p.id, count(n)
+MATCH (n) WHERE any(p IN ['\\d+-\\d+-\\d+', '(?i)use .*'] WHERE n.title =~ p) RETURN n.id
+MATCH (n) WHERE n.content =~ '(?ms).*^[-*+] \\[\\w+\\|.*' RETURN n.id
+MATCH (n) WHERE n.path =~ '.*\\.md$' AND n.path =~ '^(tasks|people)/[^/]+' RETURN n.id
+MATCH (n:Person) RETURN keys(n), n {.name, k: size(keys(n))} ORDER BY size(keys(n)), n.name LIMIT 0
+MATCH ()-[r:WORKS_WITH]->() RETURN keys(r), properties(r), size(keys(properties(r)))
+MATCH (n:Person) WHERE exists((n)<-[:OWNER]-()) AND size([(n)--() | 1]) + COUNT { (n)-->() } > 1 RETURN n.id
+MATCH (n:Person) RETURN COUNT { (n)--() } * 100 / 7, toString(COUNT { (n)--() }), toString(EXISTS { (n)-->() }), toString(n:Person), toInteger(n:Task)
+MATCH (n:Person) WHERE n:Person:Person AND NOT n:Task:Tag RETURN n.id
+MATCH (n:Person) RETURN n.`na#0me`, '#1' + n.name + '#0', {`#0`: 1}.`#0`, toUpper('#0'), 'it\'s' + "a\"b"
+MATCH p = (a:Person)-[rs:WORKS_WITH*1..2]->(b) RETURN rs[0].weight, last(rs).weight, size(rs), nodes(p)[-1].name, type(head(relationships(p))), labels(last(nodes(p)))[0]
+MATCH (a:Person) WITH collect({p: a, n: size(a.name)}) AS l UNWIND l AS row WITH row.p AS p, row.n * 1.5 AS n MATCH (p)-[:WORKS_WITH]->(q) RETURN p.name, n, q.name, count(*)
+MATCH (a:Person) WITH a.name AS b, a.id AS desc, 1 AS count, 2 AS size, 3 AS time RETURN b, count + size * time ORDER BY b
+MATCH (n:Task) RETURN n.status AS status, count(*) * 100.0 / 9 AS share ORDER BY share DESC, status
+MATCH (n:Task) RETURN sum(CASE WHEN n.status = 'done' THEN 1.0 ELSE 0 END) / count(*)
+MATCH (n:Item) RETURN reduce(m = {sum: 0}, s IN n.sizes | {sum: m.sum + s}).sum, [s IN n.sizes][0], [s IN n.sizes WHERE s > 1][0] + 1

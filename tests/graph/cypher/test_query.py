@@ -287,6 +287,17 @@ def test_an_odd_value_is_noticed_as_soon_as_a_note_or_a_parameter_holds_it(vault
         vault.cypher.query("MATCH (n {code: 'a'}) RETURN n.id")
 
 
+def test_an_answer_begun_before_an_edit_was_seen_is_dropped_with_its_error(vault, write, monkeypatch):
+    monkeypatch.setattr("clawvault.graph.cypher.embedded._QUICK_SECONDS", 600)
+    query = "MATCH (n) RETURN 6 / (n.size - $less)"
+    write("a.md", "---\nsize: 3\n---\n")
+    assert values(vault, query, less=0) == values(vault, query, less=0) == [(2,)]
+    write("a.md", "---\nsize: 6\n---\n")
+    assert values(vault, query, less=0) == [(1,)]
+    write("a.md", "---\nsize: 7\n---\n")
+    assert values(vault, query, less=6) == [(6,)]
+
+
 def test_long_and_deep_expressions_are_answered(vault):
     assert values(vault, f"RETURN {' + '.join(['$a'] * 300)} AS text", a="a") == [("a" * 300,)]
     assert values(vault, f"RETURN {'round(' * 20}1.26{', 1)' * 20} AS number") == [(1.3,)]
@@ -297,10 +308,12 @@ def test_the_engine_itself_can_neither_read_a_file_nor_write(tmp_path):
     with closing(sandbox.Sandbox()) as child:
         child.start(None)
         with pytest.raises(InvalidInput, match=r"(?i)read-only"):
-            child.query("CREATE (n:Fact)", {}, 60)
+            child.ask("CREATE (n:Fact)", {}, 60)
+            child.answer()
         if sys.platform != "win32":
             with pytest.raises(InvalidInput, match="Too many open files"):
-                child.query(f"LOAD CSV FROM '{(tmp_path / 'own.csv').as_uri()}' AS row RETURN row", {}, 60)
+                child.ask(f"LOAD CSV FROM '{(tmp_path / 'own.csv').as_uri()}' AS row RETURN row", {}, 60)
+                child.answer()
 
 
 def test_an_edge_has_the_weight_of_its_relation(vault, notes):
