@@ -44,7 +44,7 @@ class VaultReading:
         return {path: title for path, title, *_ in self.notes.outline()}
 
     def project(self, note: Note) -> str | None:
-        return self.directory.slug_of(project_of(note.path, note.type, note.frontmatter)) or None
+        return self.directory.slug_of(project_of(note)) or None
 
     def is_seen_everywhere(self, project: str | None) -> bool:
         """Tell whether an agent in any project is given what belongs to this one, as `projects.scope` decides."""

@@ -1,7 +1,6 @@
 """Gives turns that were recorded without a project the one that their transcript shows, when it is read again."""
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -20,6 +19,7 @@ from clawvault.text import observations
 from clawvault.text.personal import is_personal
 from clawvault.text.restatement import words_of
 from clawvault.text.splice import set_properties
+from clawvault.work.reminders import source_turn
 
 
 def adopt(job: CaptureJob, records: Sequence[Record], *, dry_run: bool) -> list[Record]:
@@ -86,9 +86,9 @@ def _label_observations(job: CaptureJob, day: date, turns: Mapping[str, Record])
 def _label_todos(job: CaptureJob, turns: Mapping[str, Record]) -> None:
     notes = job.store.fresh().notes
     for note in (*notes.select(type="backlog"), *notes.select(type="task")):
-        cited = re.search(r"turn `(\w+)`", note.content)
-        if cited and cited[1] in turns and not note.frontmatter.get("project"):
-            project = {"project": Directory.of(job.store).slug_of(turns[cited[1]].project or "")}
+        cited = source_turn(note.content)
+        if cited in turns and not note.frontmatter.get("project"):
+            project = {"project": Directory.of(job.store).slug_of(turns[cited].project or "")}
             with job.passing_over_faults():
                 job.store.files.edit(note.path, partial(set_properties, changes=project))
 

@@ -28,7 +28,7 @@ def outdated_notes(job: Job, memories: Statements) -> Iterator[Outdated]:
     notes = job.store.index.notes
     retired = notes.retired()
     for note in (note for kind in _NOTE_TYPES for note in notes.select(type=kind) if note.path not in retired):
-        project = project_of(note.path, note.type, note.frontmatter)
+        project = project_of(note)
         # Reading a claim is slow, and most notes have no word in common with what was said.
         if not memories.touch_on(f"{note.title}\n{note.content[:_OPENING_CHARS]}", project):
             continue

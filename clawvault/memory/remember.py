@@ -207,7 +207,7 @@ def _origin(store: Store, kind: str, text: str, old: Note | Said | None) -> Orig
 
 
 def _project(store: Store, note: Note) -> str | None:
-    named = project_of(note.path, note.type, note.frontmatter)
+    named = project_of(note)
     return Directory.of(store).slug_of(named) if named else None
 
 

@@ -43,7 +43,7 @@ class Router:
             self._store,
             todo,
             project=seen.project or project.removeprefix("projects/"),
-            content=f"{content} (said on {occurrence.day}, turn `{seen.turn}`)",
+            content=reminders.with_source(content, occurrence.day, seen.turn),
         )
 
     def destinations(self, occurrence: Occurrence) -> tuple[str, list[str]]:

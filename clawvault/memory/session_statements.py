@@ -19,7 +19,7 @@ _LABELS = {session_lines.DECIDED: DECISION, session_lines.CAUSE: CAUSE}
 def of_note(store: Store, note: Note) -> Iterator[Placed]:
     """The person's requests are left out, as the observer takes their statements, and so is what tools did."""
     first = frontmatter.parse(store.files.read(note.path) or "").body_line
-    project, heading = project_of(note.path, note.type, note.frontmatter), ""
+    project, heading = project_of(note), ""
     for number, line in enumerate(note.content.split("\n"), first):
         heading = line[3:].strip() if line.startswith("## ") else heading
         id, text = session_lines.block_id(line), session_lines.content(line)

@@ -69,7 +69,7 @@ def same_statements(job: Job, memory: Note | Said, unless: Note) -> list[Occurre
 
 def _saying_the_same(job: Job, among: Iterable[Placed], memory: Note | Said, unless: Note) -> Iterator[StatementLine]:
     is_note = isinstance(memory, Note)
-    project = project_of(memory.path, memory.type, memory.frontmatter) if isinstance(memory, Note) else memory.project
+    project = project_of(memory) if isinstance(memory, Note) else memory.project
     old = of_note(memory.title, memory.content) if isinstance(memory, Note) else [Wording.of(memory.content)]
     wordings = set(old) - set(of_note(unless.title, unless.content))
     quoted = memory.turn if isinstance(memory, Said) and not memory.path.startswith("ledger/") else None

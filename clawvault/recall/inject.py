@@ -189,7 +189,7 @@ class _Items:
 
     def of_note(self, note: Note, row: Row | None, score: float, reasons: Sequence[str]) -> Injected | None:
         """The whole note if it is short, and otherwise the passage that matched, or its opening."""
-        project, seen = project_of(note.path, note.type, note.frontmatter), self.lookup.seen
+        project, seen = project_of(note), self.lookup.seen
         if note.path in self.lookup.retired or not (seen.admits(project) and is_in_scope(note, self.scopes)):
             return None
         pieces = [piece.text for piece in chunks.split(note.content[: 4 * _ITEM_CHARS]) if piece.text[0] != "#"]

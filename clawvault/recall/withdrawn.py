@@ -224,7 +224,7 @@ class Withdrawn:
         turn, (done, quote) = session_lines.cited_turn(line), session_quotes.split(line)
         if not (turn and quote):
             return line, []
-        project, time = project_of(note.path, note.type, note.frontmatter), str(note.date)
+        project, time = project_of(note), str(note.date)
         role = "user" if session_lines.is_request(line) else "assistant"
         wordings, answered, database = [quote], [], self._index.database
         # Such a line tells too little of its turn: not who spoke, or not all that they said.
@@ -287,7 +287,7 @@ class Withdrawn:
             wordings = set(restatement.of_note(old.title, old.content)) - set(
                 restatement.of_note(new.title, new.content)
             )
-            project = project_of(old.path, old.type, old.frontmatter)
+            project = project_of(old)
             yield from (_Retired(each, "", project, str(new.date), (new.path, "")) for each in wordings)
 
     def _passages_of(self, path: str, id: str) -> list[int]:

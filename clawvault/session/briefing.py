@@ -230,9 +230,7 @@ def _project(progress: ProjectProgress) -> str:
 def _decisions(index: Index, limit: int, seen: Visible, withdrawn: Withdrawn, told: set[str]) -> list[str]:
     """The newest among the decision notes and the decisions that the observer heard."""
     notes = current(index, "decision", limit, seen)
-    found = [
-        (str(note.date), gist(note), note.path, project_of(note.path, note.type, note.frontmatter)) for note in notes
-    ]
+    found = [(str(note.date), gist(note), note.path, project_of(note)) for note in notes]
     for path, heard in itertools.islice(withdrawn.statements(seen.hidden, type="decision"), 2 * limit + len(told)):
         found.append((heard.day, heard.text, f"{path}:{heard.line}", heard.project))
     found.sort(key=lambda decision: decision[0], reverse=True)

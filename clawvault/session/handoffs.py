@@ -81,7 +81,7 @@ def recent(index: Index, agent: str, limit: int, seen: Visible) -> list[Handoff]
     notes = index.notes.select(type="handoff", order="newest", limit=_SEARCHED + limit, hidden=seen.hidden)
     # `name-2` was written after `name`, should they share a millisecond.
     notes.sort(key=lambda note: (_created(note), len(note.id), note.id), reverse=True)
-    of_project = [note for note in notes if seen.is_own(project_of(note.path, note.type, note.frontmatter))]
+    of_project = [note for note in notes if seen.is_own(project_of(note))]
     own = next(_with_content(note for note in (*of_project, *notes) if _agent(note) == agent), None)
     others = _with_content(note for note in notes if own is None or note.path != own.path)
     return list(itertools.islice(itertools.chain([own] if own else [], others), max(limit, 0)))
@@ -120,7 +120,7 @@ def read(note: Note) -> Handoff:
         session=values.text_of(note.frontmatter, "sessionKey"),
         agent=_agent(note),
         path=note.path,
-        project=project_of(note.path, note.type, note.frontmatter) or None,
+        project=project_of(note) or None,
         branch=values.text_of(note.frontmatter, "branch"),
         **lists,
     )

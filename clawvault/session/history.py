@@ -127,7 +127,7 @@ def _past(note: Note, seen: Visible, withdrawn: Withdrawn, ended: datetime, toda
         key=values.text_of(note.frontmatter, "sessionKey"),
         ended=ended,
         branch=values.text_of(note.frontmatter, "branch"),
-        label=seen.label(project_of(note.path, note.type, note.frontmatter)),
+        label=seen.label(project_of(note)),
         section=section,
     )
 

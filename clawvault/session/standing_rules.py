@@ -60,7 +60,7 @@ def _written(index: Index, seen: Visible, scopes: set[str]) -> Iterator[Rule]:
         limited_to = {name.lower() for name in values.list_of(note.frontmatter, "scope")}
         is_in_scope = not limited_to or limited_to & {"global", *scopes}
         if is_in_scope and not any(values.list_of(note.frontmatter, key) for key in ("triggers", "trigger")):
-            yield Rule(gist(note), project_of(note.path, note.type, note.frontmatter), note.date, note.path)
+            yield Rule(gist(note), project_of(note), note.date, note.path)
 
 
 def _observed(index: Index, seen: Visible, withdrawn: Withdrawn) -> Iterator[Rule]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from clawvault.model import ENTITY_TYPES, TYPE_OF_FOLDER, note_id
+from clawvault.model import ENTITY_TYPES, TYPE_OF_FOLDER, Note, note_id
 from clawvault.text import checkboxes, dates, frontmatter, kinds, values
 from clawvault.text.habits import Habits
 from clawvault.text.links import read_markup
@@ -57,11 +57,15 @@ class Document:
 
     @property
     def project(self) -> str:
-        return project_of(self.path, self.type, self.properties)
+        return _project_at(self.path, self.type, self.properties)
 
 
-def project_of(path: str, type: str, properties: dict[str, Any]) -> str:
+def project_of(note: Note) -> str:
     """Name the project that a whole note belongs to: the one in its `project`, or whose note or folder it is."""
+    return _project_at(note.path, note.type, note.frontmatter)
+
+
+def _project_at(path: str, type: str, properties: dict[str, Any]) -> str:
     folder, _, rest = path.partition("/")
     if type == "observations":
         return ""  # Each line has its own.

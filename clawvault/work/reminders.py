@@ -1,7 +1,8 @@
 """To-dos that were said in passing: one with a date is a task, and one without goes to the backlog."""
 
+import re
 import shlex
-from datetime import datetime
+from datetime import date, datetime
 
 from clawvault.index.tasks import Filter
 from clawvault.projects.directory import Directory
@@ -29,8 +30,7 @@ def add(store: Store, todo: Todo, *, project: str, content: str) -> Task | Backl
     namesakes = [
         note
         for note in store.fresh().notes.named(todo.title)
-        if note.type in ("backlog", "task")
-        and (not project or project_of(note.path, note.type, note.frontmatter) in ("", project))
+        if note.type in ("backlog", "task") and (not project or project_of(note) in ("", project))
     ]
     if not (todo.day or todo.repeat):
         return None if namesakes else Backlog(store).add(todo.title, source=SOURCE, project=project, content=content)
@@ -42,6 +42,16 @@ def add(store: Store, todo: Todo, *, project: str, content: str) -> Task | Backl
     return tasks.add(
         todo.title, due=due, repeat=todo.repeat, project=project, tags=[TAG], source=SOURCE, content=content
     )
+
+
+def with_source(content: str, day: date, turn: str) -> str:
+    return f"{content} (said on {day}, turn `{turn}`)"
+
+
+def source_turn(content: str) -> str:
+    """Return the id of the turn that `with_source` named, or ""."""
+    cited = re.search(r"turn `(\w+)`", content)
+    return cited[1] if cited else ""
 
 
 def offers_to_close(store: Store, text: str) -> list[str]:

@@ -27,6 +27,7 @@ from clawvault.text.gist import without_dates
 from clawvault.text.resolve import name_key
 from clawvault.text.restatement import Wording
 from clawvault.text.statement_lines import StatementLine
+from clawvault.work.reminders import source_turn
 
 # These hold work or records, not statements that were also said.
 _NO_STATEMENTS = ("task", "project", "handoff", "observations", "reflection", "daily-summary", "skill")
@@ -175,8 +176,8 @@ class Choice:
         found.notes = list(self._notes.values())
         found.look(our_files(self._store))
         for item in (*self._index.notes.select(type="backlog"), *self._index.notes.select(type="task", tag="reminder")):
-            cited = re.search(r"turn `(\w+)`", item.content)
-            if cited and cited[1] in self._entries["turn"] and item.path not in self._notes:
+            cited = source_turn(item.content)
+            if cited and cited in self._entries["turn"] and item.path not in self._notes:
                 found.notes.append(item)
         for note in found.notes:
             self._entries["note"].update(set(fingerprints(note.frontmatter, note.content)[:2]) - self._of_others(note))
@@ -210,9 +211,7 @@ class Choice:
     def _project_of(self, note: Note) -> str:
         """A note of the user's own that happens to agree with another project's statement is not its copy."""
         own = visible(self._store).own
-        return project_of(note.path, note.type, note.frontmatter) or (
-            "" if _is_memory(note) else own.slug if own else _GLOBAL
-        )
+        return project_of(note) or ("" if _is_memory(note) else own.slug if own else _GLOBAL)
 
     def _pairs(self, day: date) -> list[tuple[StatementLine, Note]]:
         """Pair a day's statements with the memories that an agent stored of them, in words of its own.
@@ -228,7 +227,7 @@ class Choice:
         scored = []
         for line, note in itertools.product(lines, memories):
             likeness = max(map(_wording(line.text).likeness, stored[note.path]), default=0)
-            is_within = key_of(project_of(note.path, note.type, note.frontmatter)) in ("", key_of(line.project))
+            is_within = key_of(project_of(note)) in ("", key_of(line.project))
             if likeness >= _ALIKE and (is_within or not line.project):
                 numbers = set(re.findall(r"\d+", without_dates(line.text)))
                 scored += [(likeness, line, note)] * (
@@ -243,7 +242,7 @@ class Choice:
     def _add_memories(self, cleaner: Cleaner) -> None:
         """An agent that hears something often stores it too, with `remember`."""
         for note in filter(_is_memory, self._index.notes.select()):
-            project = project_of(note.path, note.type, note.frontmatter)
+            project = project_of(note)
             said = restatement.sentences(note.content)
             texts = [note.title, *said, *(f"{note.title} {each}" for each in said[:1])]
             if len(said) <= _SHORT and any(cleaner.says(each.partition(" (said on ")[0], project) for each in texts):
