@@ -103,7 +103,7 @@ class _Translation:
         hiding = hiding if clause.subclauses and word_at(clause.body, 0) != "*" else set()
         self._expressions.types |= {name: self._expressions.type_of(value) for value, alias, name in items if alias}
         if not hiding:  # Left to name columns by itself, the engine may give two the same name.
-            names = [name if alias or len(value) > 1 else "" for value, alias, name in items]
+            names = [name if alias or len(value) > 1 or value[0].closing else "" for value, alias, name in items]
             return f"{source(clause.opening)} {_listed(values, names)}{self._subclauses(clause)}"
         around, self._expressions.local = self._expressions.local, self._expressions.local + Counter(hiding)
         inner = [self._expressions.variable(name) for _, _, name in items]

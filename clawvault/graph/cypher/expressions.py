@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import chain, groupby
 
-from clawvault.errors import LimitExceeded
+from clawvault.errors import InvalidInput, LimitExceeded
 from clawvault.graph.cypher import operators, syntax, text_forms
 from clawvault.graph.cypher.engine_values import stored_key, stored_name
 from clawvault.graph.cypher.forms import LIST, NUMBER, TIMES, apply, fail, guarded
@@ -26,7 +26,7 @@ _BEFORE_CONDITIONS = ("WHERE", "NOT", *_CONNECTIVES)
 # What binds less tightly than arithmetic.
 _BETWEEN_TERMS = {
     *(*_COMPARISONS, *_TESTS, *_BEFORE_CONDITIONS, *syntax.SUBCLAUSES),
-    *(",", "|", "..", "WHEN", "THEN", "ELSE", "AS", "DISTINCT"),
+    *(",", "|", "..", "ELSE", "AS", "DISTINCT"),
 }
 _SIGNS = (("+", "-"), ("*", "/", "%"), ("^",))
 _SUBQUERIES = ("CALL", "COLLECT", "COUNT", "EXISTS")
@@ -89,16 +89,14 @@ class Expressions:
         return self._counted(" ".join(filter(None, spelled)))
 
     def _placed(self, terms: Pieces, between: list[str], position: int) -> str:
-        """Spell a term for the place where it stands: as a list, a condition, or what a CASE compares."""
+        """Spell a term for the place where it stands: as a list, a condition, or a value."""
         term, earlier, after = terms[position], between[position].upper(), between[position + 1].upper()
         if not term or term[0].text == "::":
             return source(term)
         if earlier == "IN":
             return self.as_list(term)
         text = self._term(term)
-        if terms[0] and (earlier == "WHEN" or (after == "WHEN" and not position)):
-            return apply(operators.comparable("#0"), text) if self._risks.equality else text
-        is_condition = earlier in (*_BEFORE_CONDITIONS, "WHEN") or after in _CONNECTIVES
+        is_condition = earlier in _BEFORE_CONDITIONS or after in _CONNECTIVES
         is_condition &= {earlier, after}.isdisjoint((*_COMPARISONS, *_TESTS))
         return apply(operators.CONDITION, text) if is_condition and not self._is(term, "BOOLEAN") else text
 
@@ -202,6 +200,8 @@ class Expressions:
         check_call(name, arguments)
         if (function := FUNCTIONS.get(name)) is None:
             raise unknown_function(written)
+        if 0 < len(function.takes) < len(arguments):
+            raise InvalidInput(f"The embedded engine's {written}() takes no more arguments.", "Leave the last out.")
         places = [f"#{number}" for number in range(len(arguments))]
         texts, takes = list(map(self.operand, arguments)), list(zip(places, arguments, function.takes, strict=False))
         form = function.forms[len(texts)] if len(texts) < len(function.forms) else None
@@ -232,7 +232,18 @@ class Expressions:
             return ",".join(map(self._entry, split(part.inside)))
         if part.text == "[" and word_at(part.inside, 1) == "IN" and part.inside[0].name:
             return self._comprehension(part.inside)
-        return self.spell(part.inside)
+        return self._case(part.inside) if part.word == "CASE" else self.spell(part.inside)
+
+    def _case(self, parts: Parts) -> str:
+        subject, *branches = split(parts, "WHEN")
+        stand_in = operators.comparable("#0") if self._risks.equality else "#0"
+        texts = [apply(stand_in, self.operand(subject))] if subject else []
+        for test, *results in (split(branch, "THEN") for branch in branches):
+            if subject and (len(split(test)) > 1 or word_at(test, 0) in (*_COMPARISONS, *_TESTS)):
+                raise refusal("a list of values or a test after CASE x WHEN", "Write CASE WHEN x IN [1, 2] THEN ...")
+            texts += ["WHEN", apply(stand_in, self.operand(test)) if subject else self.spell(test, before="WHERE")]
+            texts += (f"THEN {self.spell(result)}" for result in results)
+        return " ".join(texts)
 
     def _entry(self, item: Parts, *, is_matched: bool = False) -> str:
         """Spell `key: value` in a map, or in a pattern."""

@@ -1,7 +1,9 @@
 """Building expressions for the embedded engine from forms, in which `#0` and `#1` stand for the operands."""
 
 import re
+from collections import Counter
 
+from clawvault.errors import InvalidInput
 from clawvault.graph.cypher.syntax import QUOTED
 
 FAILURE = "_cv_failure"
@@ -19,12 +21,14 @@ def fill(form: str, *operands: str) -> str:
 
 def apply(form: str, *operands: str) -> str:
     """Fill a form so that an operand which takes work is written and computed only once."""
-    places, size = _PLACE.findall(form), sum(map(len, operands))
+    if not all(map(str.strip, operands)):
+        raise InvalidInput("An operator or a function in the query lacks a value.", "Look for a stray sign or comma.")
+    places, size = Counter(_PLACE.findall(form)), sum(map(len, operands))
     # The engine may take a hidden variable for the one that hides it. By their size, no names within are the same.
     names = {
         number: f"_cv_{number}_of_{size}"
         for number, operand in enumerate(operands)
-        if places.count(str(number)) > 1 and not _PLAIN.fullmatch(operand)
+        if places[str(number)] > 1 and not _PLAIN.fullmatch(operand)
     }
     text = fill(form, *(names.get(number, operand) for number, operand in enumerate(operands)))
     for number, name in names.items():

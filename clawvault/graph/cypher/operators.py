@@ -87,7 +87,8 @@ def arithmetic(sign: str, operands: list[str]) -> str:
     if len(operands) == 2:
         return apply(form, *operands)
     step = fill(form, "_cv_left", "_cv_right")
-    return f"reduce(_cv_left = {operands[0]}, _cv_right IN [{', '.join(operands[1:])}] | {step})"
+    rest = ", ".join(f"#{number}" for number in range(1, len(operands)))
+    return apply(f"reduce(_cv_left = #0, _cv_right IN [{rest}] | {step})", *operands)
 
 
 def comparable(value: str, depth: int = _DEEPEST) -> str:

@@ -72,9 +72,13 @@ def explain(error: str) -> InvalidInput:
         return refused(failure[1])
     message = re.sub(r"^\w[\w ]* error[^:]*: | — a reserved keyword.*", "", error.partition("\n")[0]).rstrip(".")
     message = re.sub(r" at position \d+", "", message)  # Positions are those of the translated query.
+    message = message.replace("(?R)", "").removesuffix(": regex parse error:")
     if place := re.search(r"line \d+, col.*\n(.*)\n( *)\^", error):
-        column = len(place[2])
-        message += f", near: {' '.join(place[1][max(column - 25, 0) : column + 15].replace('`', '').split())}"
+        near = place[1][max(len(place[2]) - 25, 0) : len(place[2]) + 15]
+        if re.search(r"_cv_\S|_of_| IN \[", near):  # What the engine expected there is not the writer's concern.
+            message = re.sub(r"Expected RBracket, found", "Unexpected", message)
+        else:
+            message += f", near: {' '.join(near.replace('`', '').split())}"
     advice = next(
         (text for sign, text in _ADVICE.items() if re.search(sign, message)), "See `vault query --help` for examples."
     )

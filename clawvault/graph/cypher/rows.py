@@ -34,7 +34,8 @@ class Rows:
         return len(self.rows)
 
     def to_dict(self) -> dict[str, Any]:
-        return {"columns": list(self.columns), "rows": self.rows}
+        """JSON has no NaN or Infinity, so those become text."""
+        return {"columns": list(self.columns), "rows": json.loads(json.dumps(self.rows), parse_constant=str)}
 
     def markdown(self) -> str:
         """As a directive shows them: headings or a list where the columns' names ask for it, and otherwise JSON."""

@@ -251,3 +251,7 @@ MATCH (a:Person) WITH a.name AS b, a.id AS desc, 1 AS count, 2 AS size, 3 AS tim
 MATCH (n:Task) RETURN n.status AS status, count(*) * 100.0 / 9 AS share ORDER BY share DESC, status
 MATCH (n:Task) RETURN sum(CASE WHEN n.status = 'done' THEN 1.0 ELSE 0 END) / count(*)
 MATCH (n:Item) RETURN reduce(m = {sum: 0}, s IN n.sizes | {sum: m.sum + s}).sum, [s IN n.sizes][0], [s IN n.sizes WHERE s > 1][0] + 1
+MATCH (n:Item) RETURN CASE n.qty > 3 WHEN true THEN '"' ELSE 'y' END
+MATCH (n:Item) RETURN CASE NOT n.fresh WHEN true THEN 1 ELSE 2 END
+MATCH (n:Item) RETURN CASE true WHEN n.title = 'Éclair a' THEN '"' WHEN n.title CONTAINS 'b' THEN 'b' END
+MATCH (n:Item) RETURN CASE true WHEN n.title = 'Éclair a' THEN '"' END, CASE 'Éclair a' = n.title WHEN true THEN 1 END

@@ -251,6 +251,12 @@ def test_forms_that_the_engine_gets_wrong_by_itself(vault, notes, query, rows):
         ("RETURN datetime('2026-01-01T10:00:00.123456789Z')", "Shorten"),
         ("RETURN 'É' =~ '(?i)[éa]'", r"\(\?iu\)"),
         ("RETURN 'aa' =~ 'a*+a'", "plain"),
+        ("MATCH (n) RETURN n.age +", "lacks a value"),
+        ("MATCH (n) RETURN n.age + 1 +", "lacks a value"),
+        ("MATCH (n) RETURN abs(n.age) + 1 older", r'failed: Unexpected Identifier\("older"\)\.'),
+        ("RETURN 'a' =~ '*a'", r"Invalid regular expression '\*a'\."),
+        ("RETURN CASE 1 WHEN 1, 2 THEN 3 END", "CASE WHEN x IN"),
+        ("RETURN toUpper('a', 'b')", "no more arguments"),
         ("RETURN text_jaccard('a', 'b')", "no function text_jaccard"),
         ("RETURN duration.between(datetime('2026-01-01'), datetime())", "inDays"),
         ("RETURN date() + duration('PT25H')", "Add days"),
@@ -467,5 +473,6 @@ def test_the_command_prints_a_table_markdown_or_json(cli, notes):
         == "| who | p |\n| --- | --- |\n| Mabel | (:Person people/mabel) |\n"
     )
     assert cli("query", "-", "--json", stdin="\ufeffRETURN 1 AS n\r\n").json == {"columns": ["n"], "rows": [{"n": 1}]}
+    assert cli("query", "RETURN [0.0 / 0.0, -1 / 0.0] AS n", "--json").json["rows"] == [{"n": ["NaN", "-Infinity"]}]
     assert "vault forget" in cli("query", "MATCH (n) DELETE n", code=1).err
     assert "has no value" in cli("query", "RETURN $a", "-p", "a", code=1).err
