@@ -86,7 +86,7 @@ class Embedded:
             self._update(index, stamp, workspace)
 
     def _ask(self, statement: Statement, parameters: dict[str, Any], seconds: float) -> None:
-        text = translate(statement.text, self._survey.risks(statement.text, parameters))
+        text = translate(statement.text, self._survey.risks(statement.text, parameters, seconds))
         self._sandbox.ask(text, {name: engine_values.stored(value) for name, value in parameters.items()}, seconds)
 
     def _start(self) -> None:

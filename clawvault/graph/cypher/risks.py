@@ -4,6 +4,7 @@ The engine groups 1.0 apart from 1. Its `=` is wrong for text such as `["a"]`, f
 query could meet follows from its text, its parameters, and the values of the properties that it names.
 """
 
+import time
 from collections.abc import Mapping
 from functools import lru_cache, reduce
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from clawvault.graph.cypher.engine_values import stored_key
 from clawvault.graph.cypher.forms import fill, holds
 from clawvault.graph.cypher.functions import FUNCTIONS, TIME_NAMES
 from clawvault.graph.cypher.operators import AS_LIST, LOOKS_LIKE_A_LIST
-from clawvault.graph.cypher.sandbox import Sandbox
+from clawvault.graph.cypher.sandbox import Sandbox, too_slow
 from clawvault.graph.cypher.syntax import word_at
 
 _MAKING_FLOATS = {"PERCENTILECONT", *(name for name, each in FUNCTIONS.items() if each.gives == "FLOAT")}
@@ -49,18 +50,20 @@ class Survey:
         self._sandbox = sandbox
         self._of_keys: dict[str, Risks] = {}
 
-    def risks(self, query: str, parameters: Mapping[str, Any]) -> Risks:
-        found, keys = _read(query)
-        for each in (*map(self._of_key, keys), *map(_of_value, parameters.values())):
+    def risks(self, query: str, parameters: Mapping[str, Any], seconds: float) -> Risks:
+        (found, keys), started = _read(query), time.monotonic()
+        for key in keys.difference(self._of_keys):
+            self._of_keys[key] = self._of_key(key)
+            if time.monotonic() - started > seconds:
+                raise too_slow(seconds)
+        for each in (*(self._of_keys[key] for key in keys), *map(_of_value, parameters.values())):
             found = found if each == NONE else found.join(each)
         return found
 
     def _of_key(self, key: str) -> Risks:
-        if key not in self._of_keys:
-            query = fill(_SURVEY, f"n.{syntax.quoted(stored_key(key))}")
-            _, ([floats], [brackets], [list_like]) = self._sandbox.call("query", query, {})
-            self._of_keys[key] = Risks(bool(floats), bool(brackets), False, frozenset([key] if list_like else []))
-        return self._of_keys[key]
+        query = fill(_SURVEY, f"n.{syntax.quoted(stored_key(key))}")
+        _, ([floats], [brackets], [list_like]) = self._sandbox.call("query", query, {})
+        return Risks(bool(floats), bool(brackets), False, frozenset([key] if list_like else []))
 
 
 def _of_value(value: Any) -> Risks:

@@ -13,7 +13,7 @@ from clawvault import Vault
 from clawvault.errors import InvalidInput, LimitExceeded
 from clawvault.graph.cypher import sandbox
 from clawvault.graph.cypher.dialect import translate
-from clawvault.graph.cypher.risks import Risks
+from clawvault.graph.cypher.risks import Risks, Survey
 from clawvault.graph.cypher.statement import read_statement
 
 EDGES = "MATCH (a)-[r]->(b) RETURN a.name AS a, type(r) AS r, b.name AS b ORDER BY a, r, b"
@@ -414,6 +414,14 @@ def test_a_runaway_query_is_stopped_and_the_next_one_works(vault):
     with pytest.raises(LimitExceeded, match=r"0\.2 s"):
         vault.cypher.query(RUNAWAY, timeout=0.2)
     assert values(vault, "RETURN 1") == [(1,)]
+
+
+def test_looking_at_the_properties_that_a_query_names_is_bounded_too(vault, monkeypatch):
+    looked_at = []
+    monkeypatch.setattr(Survey, "_of_key", lambda _, key: looked_at.append(key) or time.sleep(0.002) or Risks())
+    with pytest.raises(LimitExceeded, match="stopped"):
+        vault.cypher.query("MATCH (n) RETURN n.a, n.b, n.c", timeout=0.001)
+    assert len(looked_at) == 1
 
 
 def test_memory_and_the_size_of_rows_are_bounded(vault, write, monkeypatch):
