@@ -75,7 +75,7 @@ class GateExample:
 
 def example(prompt: Prompt) -> Example | None:
     lookup = open_lookup(prompt.store, Scope(), task=prompt.text)
-    query = lookup.read(prompt.text)
+    query = lookup.query
     if not query or not (rows := copies.once_each(lookup.ranker, lookup.ranker.gather(query))[0]):
         return None
     pool = Pool(rows, lookup.ranker.days(rows), query)
@@ -145,7 +145,7 @@ def scope_of(prompt: Prompt) -> Scope:
 
 def gate_example(prompt: Prompt) -> GateExample | None:
     lookup = open_lookup(prompt.store, scope_of(prompt), task=prompt.text)
-    query = lookup.read(prompt.text)
+    query = lookup.query
     if not query or not (found := lookup.ranked(query)):
         return None
     share = (GATE_SHARE if prompt.evidence else ROUTINE_SHARE).get(prompt.set, 1.0)

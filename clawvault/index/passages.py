@@ -81,9 +81,16 @@ INSERT INTO backlog_model VALUES ('');
 """
 
 _EXCHANGE_REACH = 30
-_CACHE_KB = 32_000
-# About 400 MB in all, and 4 MB in a step.
-_MOST_READ_AHEAD, _READ_IN_A_STEP = 100_000, 2000
+_CACHE_KB = 56_000
+# A year of daily work, which is about 500 MB, and 4 MB in a step.
+_MOST_READ_AHEAD, _READ_IN_A_STEP = 250_000, 2000
+# Every search goes through these. They are read last, so that SQLite's own cache keeps them.
+_ALWAYS_SEARCHED = (
+    "postings_data",
+    "passages INDEXED BY passages_by_digest",
+    "vectors INDEXED BY vectors_by_key",
+    "vectors INDEXED BY sqlite_autoindex_vectors_1",
+)
 
 IN_LIST = "IN (SELECT value FROM json_each(?))"
 FOUND = "passages.key, note, exchange > 0, speaker = 'assistant'"
@@ -217,7 +224,7 @@ def prepare(connection: apsw.Connection) -> None:
     connection.enable_load_extension(True)
     connection.load_extension(str(Path(package.origin).with_name("vec0")))
     connection.enable_load_extension(False)
-    # Every search reads all the codes, and they do not fit the default cache.
+    # What every search reads does not fit the default cache.
     connection.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
 
 
@@ -275,6 +282,9 @@ def read_ahead(database: Callable[[], "Database"]) -> Iterator[bool]:
                 f"SELECT count(*) FROM {table} WHERE key BETWEEN ? AND ?", (start, start + _READ_IN_A_STEP)
             )
             yield True
+    for source in _ALWAYS_SEARCHED:
+        database().value(f"SELECT count(*) FROM (SELECT 1 FROM {source} LIMIT {_MOST_READ_AHEAD})")
+        yield True
 
 
 def count(database: "Database") -> int:

@@ -60,10 +60,7 @@ class Embedder:
 
     def start_encoding(self, texts: Sequence[str]) -> list[Future[Encoded]]:
         """Encode on other cores, while the caller gets on with its own work."""
-        pool = ThreadPoolExecutor(min(len(texts), os.cpu_count() or 1))
-        started = [pool.submit(self.encode, text) for text in texts]
-        pool.shutdown(wait=False)
-        return started
+        return [_threads(os.getpid()).submit(self.encode, text) for text in texts]
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """One unit vector a text, as the rows of an array."""
@@ -128,6 +125,12 @@ def unit(vectors: Floats) -> Floats:
 @cache
 def _loaded(model: Model, folder: Path) -> Embedder:
     return Embedder(model)
+
+
+@cache
+def _threads(_process: int) -> ThreadPoolExecutor:
+    """One pool for each process, since a fork leaves the threads behind."""
+    return ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
 
 
 def _readable(text: str) -> str:

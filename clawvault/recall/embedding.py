@@ -1,11 +1,13 @@
 """Giving passages their vectors."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import islice
 
 from clawvault.errors import Unavailable
 from clawvault.index import backlog, vectors
 from clawvault.index.database import Database
+from clawvault.index.live import Index
 from clawvault.model import Progress
 from clawvault.providers.embedder import Embedder, Encoded, load
 from clawvault.text.passages import for_embedder
@@ -43,6 +45,20 @@ def for_reading(database: Database, model: str) -> tuple[Embedder | None, str | 
     if not backlog.has_progress(database, model):
         return None, _NO_VECTORS
     return embedder, f"Some vectors are missing: {waiting:,} passages have keywords only. Run `vault embed`."
+
+
+@contextmanager
+def claimed(index: Index, *, seconds: float) -> Iterator[bool]:
+    """Yield whether no other process is embedding. Two would take the same passages, and each other's cores."""
+    import filelock
+
+    with ExitStack() as held:
+        try:
+            held.enter_context(filelock.FileLock(index.folder() / ".embedding.lock", timeout=seconds))
+            is_free = True
+        except filelock.Timeout:
+            is_free = False
+        yield is_free
 
 
 def embed_pending(

@@ -19,8 +19,13 @@ class Indexing:
         self._store.index.feed = changes
 
     def embed_some(self, limit: int, *, download: bool = False, progress: Progress | None = None) -> int:
-        """Give up to `limit` passages their vector, and return how many."""
-        return Recall(self._store).embed(progress, limit=limit, download=download)
+        """Give up to `limit` passages their vector, and return how many: none while `vault embed` is at work."""
+        from clawvault.recall.embedding import claimed
+
+        # Let go at once: held from slice to slice, the claim would never pass to `vault embed`.
+        with claimed(self._store.index, seconds=0) as is_free:
+            pass
+        return Recall(self._store).embed(progress, limit=limit, download=download) if is_free else 0
 
     def read_some_pdfs(self) -> bool:
         """Go on reading PDFs without waiting, and tell whether more is left to do."""

@@ -119,7 +119,7 @@ def inject(
     found = [
         items.of_note(note, None, 100, [f"trigger:{why}"]) for note, why in triggers.set_off(lookup.index, message)
     ]
-    if query := lookup.read(message):
+    if query := lookup.query:
         wanted = most + len(exclude) + _SPARE_CANDIDATES
         likely = [each for each, _ in islice(applying(query, lookup.ranked(query, seeds=wanted)), wanted)]
         matches = list(applying(query, lookup.current(likely)))

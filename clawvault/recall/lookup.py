@@ -68,6 +68,8 @@ class Lookup:
     retired: Mapping[str, str | None]
     today: date
     notices: tuple[str, ...]
+    query: Query | None
+    """The task that it was opened for, unless that asks for nothing."""
 
     def context(
         self,
@@ -84,7 +86,7 @@ class Lookup:
         notices = list(self.notices)
         room = (limit or budget // _TOKENS_PER_PASSAGE) + len(exclude)
         profile = profiles.choose(profile, task)
-        query = self.read(task)
+        query = self.query
         found = self.ranked(query, seeds=room) if query else []
         if rerank and (model := reranker.load()):
             found = deep.rerank(model, task, found)
@@ -95,12 +97,6 @@ class Lookup:
         found = self.widened(query, best_first(found), room=room, hops=hops)
         found = selection.within_margin(found, has_parts=bool(query and len(query.readings) > 1))
         return self.fitted(task, found, budget=budget, profile=profile, limit=limit, exclude=exclude, notices=notices)
-
-    def read(self, task: str) -> Query | None:
-        """Return the task as a query, unless it asks for nothing."""
-        if _SMALL_TALK.issuperset(terms.terms(task)):
-            return None
-        return read_query(self.ranker.database, self.embedder, task, self.today)
 
     def ranked(self, query: Query, *, seeds: int = 0) -> list[Candidate]:
         """Return the passages that match, best first: each statement once. Only `current` makes them fit to show."""
@@ -255,6 +251,10 @@ def open_lookup(
         scope = scope.dated_before(end.date().isoformat(), timestamp(end))
     if task is not None:
         scope = scope.without_type("attachment")  # A picture's name answers nothing.
+    today = moment.date() if moment else clock.today()
+    # Before the rest, which is then done while the model reads the task.
+    is_small_talk = _SMALL_TALK.issuperset(terms.terms(task or ""))
+    query = None if is_small_talk else read_query(index.database, embedder, task or "", today)
     seen = visible(store, task or "", everything=task is None)
     return Lookup(
         index=index,
@@ -263,8 +263,9 @@ def open_lookup(
         withdrawn=Withdrawn.of(store),
         embedder=embedder,
         retired={} if include_retired else index.notes.retired(moment),
-        today=moment.date() if moment else clock.today(),
+        today=today,
         notices=(notice,) if notice else (),
+        query=query,
     )
 
 

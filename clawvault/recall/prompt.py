@@ -35,7 +35,7 @@ def answer(
     """Look `prompt` up. The model still holds the turns of `session` from the time `since` on, so they are left out."""
     scope = Scope().without_type("skill")
     lookup = open_lookup(store, scope.without_session(session, since) if session else scope, task=prompt)
-    query = lookup.read(prompt)
+    query = lookup.query
     found = lookup.ranked(query, seeds=len(exclude) // 10) if query else []
     likelihood = gate.probability(query, found, lookup.ranker.model) if query else 0.0
     if query and query.period and query.looks_back and not query.people:

@@ -4,6 +4,7 @@ numpy and the model load only in the methods that use them, so that `coverage` s
 """
 
 from collections.abc import Collection, Sequence
+from contextlib import nullcontext
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -131,7 +132,7 @@ class Recall:
         """
         from clawvault.index import vectors
         from clawvault.providers.embedder import load
-        from clawvault.recall.embedding import INLINE_BACKLOG, embed_pending
+        from clawvault.recall.embedding import INLINE_BACKLOG, claimed, embed_pending
 
         if limit is None:
             self._store.fresh().extract_all(progress)
@@ -147,7 +148,9 @@ class Recall:
         backlog.switch_to(database, name)
         waiting = backlog.size(database)
         most = waiting if limit is None else min(limit, waiting)
-        return embed_pending(database, embedder, name, most=most, bulk=most > INLINE_BACKLOG, progress=progress)
+        # The resident process then leaves the backlog alone.
+        with claimed(self._store.index, seconds=1) if limit is None else nullcontext():
+            return embed_pending(database, embedder, name, most=most, bulk=most > INLINE_BACKLOG, progress=progress)
 
     def coverage(self) -> Coverage:
         name, database = embedder_name(self._store.config), self._store.fresh().database

@@ -161,7 +161,7 @@ class Withdrawn:
         if self._cuts_turns and row.type == session_lines.TYPE and row.line > 1:
             if self.hides_name(row.path):
                 return "", []
-            if found := self._without_reason(row, today):
+            if row.heading != session_lines.CONVERSATION and (found := self._without_reason(row, today)):
                 return found
         if row.session or row.exchange:
             label = f"{row.speaker}: " if row.text.startswith(f"{row.speaker}: ") else ""

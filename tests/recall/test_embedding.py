@@ -149,3 +149,16 @@ def test_deep_asks_the_cross_encoder(vault, cli, notes):
     found = vault.context("Why are the flour invoices in SQLite?", deep=True)
     assert found.notices == ()
     assert found.passages[0].signals["deep"] > 0
+
+
+def test_slices_give_way_while_another_process_embeds_everything(vault, write, model):
+    vault.settings.set("recall.embedder", "english")
+    for number in range(3):
+        write(f"loaf-{number}.md", f"Loaf {number} rests overnight.\n")
+    sliced = []
+    with Vault(vault.root) as other:
+        vault.embed(
+            progress=lambda *_: (write("rye.md", "Rye is slow.\n"), sliced.append(other.indexing.embed_some(5)))
+        )
+        assert set(sliced) == {0}
+        assert other.indexing.embed_some(5) == 1
