@@ -22,7 +22,20 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-BENCHMARKS = ("recall", "speed", "tasks", "observer", "replay", "inject", "hooks", "graph", "brain", "sync", "scaling")
+BENCHMARKS = (
+    "recall",
+    "speed",
+    "tasks",
+    "observer",
+    "replay",
+    "inject",
+    "hooks",
+    "reflect",
+    "graph",
+    "brain",
+    "sync",
+    "scaling",
+)
 MEASURED_BESIDE = {"speed": "original", "graph": "neo4j"}
 
 

@@ -31,6 +31,15 @@ RESIDENT_MODULE = "clawvault.cli.resident"
 _LARGEST_FRAME = 1 << 30
 # 104 bytes on macOS and the BSDs, with the closing NUL.
 _LONGEST_ADDRESS = 103
+# OpenClaw gives a prompt hook 15 s and a shutdown hook 5 s. The shim in hooks/ waits a little longer than these.
+_HOOK_SECONDS = {
+    "before_prompt_build": 8,
+    "UserPromptSubmit": 8,
+    "BeforeAgent": 8,
+    "gateway:shutdown": 4,
+    "upkeep": 900,
+}
+_OTHER_HOOK_SECONDS = 20
 
 
 class Channel:
@@ -92,6 +101,11 @@ def after_reply(job: "Callable[[], None]") -> None:
         left_for_later.append(job)
     else:
         job()
+
+
+def hook_seconds(event: str) -> float:
+    """How long a hook may take, and so how long its caller waits."""
+    return _HOOK_SECONDS.get(event, _OTHER_HOOK_SECONDS)
 
 
 def is_turned_off() -> bool:

@@ -28,12 +28,10 @@ def forward(arguments: list[str]) -> int | None:
         return None
     deadline = None
     if is_hook:
-        from clawvault.hosts import deadlines
-
         # `upkeep` can take minutes.
         if "upkeep" in words or os.environ.get(wire.NESTED_VARIABLE) or os.isatty(0):
             return None
-        deadline = time.monotonic() + min(map(deadlines.seconds_for, words))
+        deadline = time.monotonic() + min(map(wire.hook_seconds, words))
     channel = None
     try:
         root = _guess_vault(arguments)

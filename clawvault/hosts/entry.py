@@ -17,7 +17,6 @@ from clawvault.errors import InvalidInput, LimitExceeded, VaultError
 from clawvault.files.cursors import CursorStore
 from clawvault.health import hooks as journal
 from clawvault.hosts import NAMES, coding_agent
-from clawvault.hosts.deadlines import seconds_for
 from clawvault.hosts.hook_file import HookFile
 from clawvault.hosts.host import Call, load
 from clawvault.projects.exclusions import is_excluded
@@ -46,7 +45,7 @@ def run(
     """
     if os.environ.get(wire.NESTED_VARIABLE):
         return ""
-    started, deadline = time.monotonic(), seconds_for(event)
+    started, deadline = time.monotonic(), wire.hook_seconds(event)
 
     @cache
     def open_here(agent: str | None) -> Vault:

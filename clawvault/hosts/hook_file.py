@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from clawvault import wire
 from clawvault.config import Config
 from clawvault.errors import InvalidInput
 from clawvault.files.atomic import explained, write_outside
 from clawvault.hosts import OF_PROJECT, program, settings_text, setup_files
-from clawvault.hosts.deadlines import seconds_for
 from clawvault.hosts.installation import Installation
 from clawvault.model import Progress
 from clawvault.settings.hosts import BEFORE_EDITS
@@ -50,7 +50,7 @@ class HookFile:
         mark = [OF_PROJECT] if project and file != self.user_file() else []
         for event in dict.fromkeys([*hooks, *events]):
             words = [*program.command(), "hooks", "run", self.host, event, *mark, "--vault", str(vault)]
-            ours = self.entry(words, event, int(seconds_for(event)) + _SPARE_SECONDS)
+            ours = self.entry(words, event, int(wire.hook_seconds(event)) + _SPARE_SECONDS)
             if event not in events or list(map(_command, _our_hooks(hooks, event))) != [_command(ours)]:
                 _take_out(hooks, event)
                 if event in events:

@@ -14,7 +14,6 @@ from clawvault import __version__, wire
 from clawvault.cli import client
 from clawvault.daemon.caller import Caller, Declined, standing_in
 from clawvault.daemon.warm import WarmVault
-from clawvault.hosts import deadlines
 from clawvault.model import MARKER_FILE
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no resident process")
@@ -42,14 +41,14 @@ def stand_in(vault, runtime, monkeypatch, tmp_path):
 
 
 def test_a_hook_gives_up_quietly_at_its_deadline(stand_in, monkeypatch, capfd):
-    monkeypatch.setattr(deadlines, "seconds_for", lambda event: 0.2)
+    monkeypatch.setattr(wire, "hook_seconds", lambda event: 0.2)
     stand_in(lambda connection: connection.recv(1))
     assert client.forward(["hooks", "run", "claude-code", "UserPromptSubmit"]) == 0
     assert capfd.readouterr() == ("", "")
 
 
 def test_a_hook_gives_up_on_input_that_never_ends(stand_in, monkeypatch):
-    monkeypatch.setattr(deadlines, "seconds_for", lambda event: 0.2)
+    monkeypatch.setattr(wire, "hook_seconds", lambda event: 0.2)
     reading, writing = os.pipe()
     with open(reading) as given_input, open(writing, "w"):
         monkeypatch.setattr(sys, "stdin", given_input)

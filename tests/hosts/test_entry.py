@@ -112,10 +112,7 @@ def test_a_record_that_came_with_the_vault_makes_us_read_nothing(claude, cli, va
 
 
 def test_a_hook_that_cannot_get_the_lock_ends_at_its_deadline(vault, store):
-    program = (
-        "from clawvault.hosts import deadlines; deadlines._OTHER_SECONDS = 0.5;"
-        "from clawvault.__main__ import main; main()"
-    )
+    program = "from clawvault import wire; wire._OTHER_HOOK_SECONDS = 0.5;from clawvault.__main__ import main; main()"
     with store.files.lock():
         done = subprocess.run(
             [sys.executable, "-c", program, "hooks", "run", "claude-code", "PreCompact", "--vault", vault.root],
