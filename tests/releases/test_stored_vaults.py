@@ -56,11 +56,13 @@ def test_a_memory_keeps_its_key(stored, vault, model):
 
 
 @pytest.mark.parametrize("stored", [Path(__file__).with_name("5.0.0.json")], ids=["5.0.0"], indirect=True)
-def test_projects_session_notes_and_tombstones_still_hold(stored, vault, cli, tmp_path):
+def test_projects_session_notes_and_corrections_and_tombstones_still_hold(stored, vault, cli, tmp_path):
     vault.work_in(repository(tmp_path / "clone", "https://example.org/bakery/tills"))
     assert "thermal paper" in str(vault.wake(peek=True)) and "flushed" in str(
         vault.context("Why was the last line dropped?")
     )
+    corrected = str(vault.context("Why does the cash drawer open twice?"))
+    assert "spring is worn" in corrected and "pulse" not in corrected
     vault.work_in(repository(tmp_path / "other"))
     assert "thermal paper" not in str(vault.wake(peek=True)) and "at 4 pm" in str(
         vault.context("When do orders close?")
