@@ -19,7 +19,7 @@ from clawvault.graph.cypher.value_types import is_pattern, is_random, is_stored
 @lru_cache(maxsize=64)
 def translate(query: str, risks: Risks) -> str:
     try:
-        parts = syntax.parse(query)
+        syntax.quote_keywords(parts := syntax.parse(query))
         return _Translation(risks).query(grouping.union_as_distinct(parts) if risks.grouping else parts)
     except RecursionError:
         raise too_involved() from None
@@ -103,7 +103,7 @@ class _Translation:
         hiding = hiding if clause.subclauses and word_at(clause.body, 0) != "*" else set()
         self._expressions.types |= {name: self._expressions.type_of(value) for value, alias, name in items if alias}
         if not hiding:  # Left to name columns by itself, the engine may give two the same name.
-            names = [name if alias or len(value) > 1 or value[0].closing else "" for value, alias, name in items]
+            names = [name if alias or not _is_own_name(value) else "" for value, alias, name in items]
             return f"{source(clause.opening)} {_listed(values, names)}{self._subclauses(clause)}"
         around, self._expressions.local = self._expressions.local, self._expressions.local + Counter(hiding)
         inner = [self._expressions.variable(name) for _, _, name in items]
@@ -142,6 +142,11 @@ def _may_fail(test: Parts) -> bool:
 
 def _has_or(condition: Parts) -> bool:
     return any(part.word in ("OR", "XOR") for part in condition)
+
+
+def _is_own_name(value: Parts) -> bool:
+    """Whether it is a lone variable or `*`."""
+    return len(value) == 1 and not value[0].closing and (bool(value[0].name) or value[0].text == "*")
 
 
 def _listed(values: list[str], names: list[str]) -> str:

@@ -15,7 +15,7 @@ from clawvault import __version__
 from clawvault.errors import VaultError
 from clawvault.graph.cypher import engine_values
 from clawvault.graph.cypher.dialect import translate
-from clawvault.graph.cypher.engine_values import stored_name
+from clawvault.graph.cypher.engine_values import BUILT_IN_KEYS, MARK, PLAIN_NAME, stored_name
 from clawvault.graph.cypher.projection import Node, Projection, digest, is_group
 from clawvault.graph.cypher.risks import Survey
 from clawvault.graph.cypher.rows import Rows
@@ -25,7 +25,7 @@ from clawvault.index.live import Index
 from clawvault.store import Store
 
 _FILES = "cypher-graph-"
-_OWN_FILES = f"{_FILES}{digest([__version__, engine_values.MARK, engine_values.BUILT_IN_KEYS])}-"
+_OWN_FILES = f"{_FILES}{digest([__version__, MARK, PLAIN_NAME, BUILT_IN_KEYS])}-"
 _BATCH = 2000
 _QUICK_SECONDS = 0.01
 _MOST_QUICK = 256
@@ -67,7 +67,7 @@ class Embedded:
             is_early = False
         if not is_early:
             self._ask(statement, parameters, seconds)
-        started, answer = time.monotonic(), self._sandbox.answer()
+        started, answer = time.monotonic(), self._sandbox.answer(statement.text)
         if time.monotonic() - started < _QUICK_SECONDS and len(self._quick) < _MOST_QUICK:
             self._quick.add(statement.text)
         return engine_values.rows(answer, statement)

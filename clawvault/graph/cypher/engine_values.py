@@ -1,11 +1,12 @@
 """Values on their way into the embedded engine and out of it.
 
 The engine answers some keys by itself where a node or an edge has no such property: `n.title` with its name, `r.type`
-with its type. And in a pattern it reads a name that is not ASCII only if the name also holds a space. So those keys
-and names go behind a mark, in the graph, in every map and in the query.
+with its type. And in a pattern it drops the backticks of a name that holds no space, so that its signs become syntax.
+So those keys, and all names but plain words, go behind a mark, in the graph, in every map and in the query.
 """
 
 import json
+import re
 from functools import partial
 from itertools import repeat
 from typing import Any
@@ -14,21 +15,24 @@ from clawvault.graph.cypher.rows import Rows, time_text
 from clawvault.graph.cypher.statement import Statement
 
 MARK = "_cv_ "
+PLAIN_NAME = "[A-Za-z_][A-Za-z0-9_]*"
 BUILT_IN_KEYS = (
     *("id", "title", "name", "type", "label", "node_type"),
     *("connection_type", "start", "end", "start_id", "end_id"),
 )
+_is_plain = re.compile(PLAIN_NAME).fullmatch
 _BUILT_IN = frozenset(BUILT_IN_KEYS)
 _DURATION = {"months", "days", "seconds"}
+_DURATION_CALL = re.compile(r"duration`?\s*[.(]", re.IGNORECASE)
 
 
 def stored_name(name: str) -> str:
     """Return the engine's name for a label, an edge's type or a variable."""
-    return name if name.isascii() else MARK + name
+    return name if _is_plain(name) else MARK + name
 
 
 def stored_key(key: str) -> str:
-    return MARK + key if key in _BUILT_IN or not key.isascii() else key
+    return MARK + key if key in _BUILT_IN else stored_name(key)
 
 
 def stored(value: Any) -> Any:
@@ -38,14 +42,14 @@ def stored(value: Any) -> Any:
 
 
 def rows(answer: str, statement: Statement) -> Rows:
-    has_durations = "duration" in statement.text.lower()  # The engine gives one as a map.
+    has_durations = bool(_DURATION_CALL.search(statement.text))  # The engine gives one as a map.
     hook = partial(_shown, has_durations=has_durations) if "{" in answer else None
     names, columns = json.loads(answer, object_hook=hook)
     names = [name.removeprefix(MARK) for name in names]
     if statement.after_star is not None:
-        end, by_name = len(names) - statement.after_star, dict(zip(names, columns, strict=True))
-        names[:end] = sorted(names[:end])
-        columns = [by_name[name] for name in names]
+        end, by_name = len(names) - len(statement.after_star), dict(zip(names, columns, strict=True))
+        names = [*sorted(names[:end]), *statement.after_star]
+        columns[:end] = [by_name[name] for name in names[:end]]
     names = statement.columns or tuple(names)
     return Rows(names, list(map(dict, map(zip, repeat(names), zip(*columns, strict=True)))))
 
@@ -58,7 +62,7 @@ def _shown(value: dict[str, Any], has_durations: bool) -> Any:
             return {"type": kind.removeprefix(MARK), "properties": properties}
         case {"_cv_time": str(time)}:
             return time_text(time)
-    if has_durations and value.keys() - {"nanoseconds"} == _DURATION:
+    if has_durations and value.keys() - {"nanoseconds"} == _DURATION and {*map(type, value.values())} == {int}:
         return _duration_text(**value)
     return {key.removeprefix(MARK): item for key, item in value.items() if key not in _BUILT_IN}
 

@@ -10,6 +10,7 @@ from clawvault.graph.cypher import operators, syntax, text_forms
 from clawvault.graph.cypher.engine_values import stored_key, stored_name
 from clawvault.graph.cypher.forms import LIST, NUMBER, TIMES, apply, fail, guarded
 from clawvault.graph.cypher.functions import ANY, ELEMENT, FUNCTIONS, WITH_KEYS
+from clawvault.graph.cypher.grouping import has_aggregate
 from clawvault.graph.cypher.refusals import check_call, refusal, refused, unknown_function
 from clawvault.graph.cypher.risks import Risks
 from clawvault.graph.cypher.syntax import Part, Parts, Pieces, quoted, source, split, word_at
@@ -106,11 +107,14 @@ class Expressions:
         form = f"#0 {operator} #1"
         if operator not in (*_EQUALITIES, "IN"):
             is_plain = any(stored) and (not self._risks.equality or all(stored) or types & {"INTEGER", "FLOAT"})
-            return apply(form if is_plain else operators.order(operator), *texts)
-        if self._risks.equality and types <= {"STRING", *_OPEN_TYPES, *_TIME_TYPES}:
+            form = form if is_plain else operators.order(operator)
+        elif self._risks.equality and types <= {"STRING", *_OPEN_TYPES, *_TIME_TYPES}:
             form = operators.equality(operator, may_be_maps=not stored[0] and (operator == "IN" or not stored[1]))
-        # In Neo4j this is merely false, but it is never what was meant.
-        return apply(operators.of_like_times(form) if types & _TIME_TYPES and operator != "IN" else form, *texts)
+        if types & _TIME_TYPES and operator in _EQUALITIES:  # In Neo4j this is merely false, but never what was meant.
+            form = operators.of_like_times(form)
+        if self._risks.dates and not all(stored) and types <= {"STRING", "DATE", ANY, LIST}:
+            form = operators.dates_as_text(form, operator)
+        return apply(form, *texts)
 
     def _is(self, parts: Parts, types: str) -> bool:
         return types == ANY or self.type_of(parts) in ("NULL", *types.split(" | "))
@@ -223,9 +227,13 @@ class Expressions:
 
     def _subquery(self, opener: str, inside: Parts) -> str:
         words = [part.word for part in inside]
-        has_idle_return = opener == "EXISTS" and words[-2:-1] == ["RETURN"] and "UNION" not in words
-        is_bare = words and words[0] not in syntax.CLAUSES
-        return self._query([*syntax.parse("MATCH " * bool(is_bare)), *(inside[:-2] if has_idle_return else inside)])
+        if words and words[0] not in syntax.CLAUSES:
+            return self._query([*syntax.parse("MATCH "), *inside])
+        if words and "UNION" not in words and (last := syntax.clauses(inside)[-1]).keyword == "RETURN":
+            keeps_rows = not (last.subclauses or has_aggregate(last.body) or (opener == "COUNT" and last.opening[1:]))
+            if keeps_rows and opener in ("COUNT", "EXISTS") and words[0] != "RETURN":  # The engine takes none there.
+                inside = inside[: -len(last.opening) - len(last.body)]
+        return self._query(inside)
 
     def _inside(self, part: Part) -> str:
         if part.text == "{":
@@ -358,7 +366,7 @@ def _label(part: Part) -> str:
 
 
 def _needs_quotes(variable: str) -> bool:
-    return not variable.isascii() or variable.upper() == "END"
+    return stored_name(variable) != variable or variable.upper() == "END"
 
 
 def _unescape(escape: re.Match[str]) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from clawvault.graph.cypher import text_forms
 from clawvault.graph.cypher.engine_values import BUILT_IN_KEYS, MARK
-from clawvault.graph.cypher.forms import LIST, NUMBER, fail, holds, let
+from clawvault.graph.cypher.forms import LIST, NUMBER, TIMES, fail, holds, let
 from clawvault.graph.cypher.operators import SORTABLE, comparable
 
 ANY = ""
@@ -62,6 +62,11 @@ _INTEGER = (
     f" OR #0 =~ '[+-]?[0-9]+' THEN {fail('digits')} END)"
 )
 _NO_NAN = let("_cv_each", "#0", f"CASE WHEN _cv_each <> _cv_each THEN {fail('nan')} ELSE _cv_each END")
+_BOOLEAN = (
+    f"toBoolean(CASE WHEN #0 IS :: STRING THEN {text_forms.trimmed('trim')}"
+    " WHEN #0 IS :: INTEGER THEN #0 <> 0 ELSE #0 END)"
+)
+_HAS_TEXT = f"STRING | {NUMBER} | BOOLEAN | DATE | DURATION | {TIMES}"
 _CONVERTIBLE = f"STRING | {NUMBER}"
 _MATHEMATICS = ("ACOS", "ASIN", "ATAN", "CEIL", "COS", "COT", "DEGREES", "EXP", "FLOOR", "HAVERSIN", "RADIANS")
 TIME_NAMES = ("DATE", "DATETIME", "LOCALDATETIME", "LOCALTIME", "TIME")
@@ -89,7 +94,9 @@ FUNCTIONS = {
     "SIGN": _one(NUMBER, "INTEGER"),
     "SQRT": _one(NUMBER, "FLOAT", "CASE WHEN NOT #0 >= 0 THEN toFloat('NaN') ELSE sqrt(#0) END"),
     # Text.
-    **dict.fromkeys(("TOLOWER", "TOUPPER"), _one("STRING", "STRING")),
+    **dict.fromkeys(("CHAR_LENGTH", "CHARACTER_LENGTH"), _one("STRING", "INTEGER", "size(#0)")),
+    **dict.fromkeys(("LOWER", "TOLOWER"), _one("STRING", "STRING", "toLower(#0)")),
+    **dict.fromkeys(("UPPER", "TOUPPER"), _one("STRING", "STRING", "toUpper(#0)")),
     **{name.upper(): _one("STRING", "STRING", text_forms.trimmed(name)) for name in ("trim", "ltrim", "rtrim")},
     "LEFT": Function(("STRING", "INTEGER"), "STRING", (None, None, _counting("left(#0, #1)", "#1"))),
     "RANDOMUUID": Function((), "STRING"),
@@ -125,6 +132,9 @@ FUNCTIONS = {
     **{f"{name}.TRUNCATE": Function(()) for name in TIME_NAMES},
     "DATE": _one(ANY, "DATE"),
     "DATETIME": _of_time("datetime", "ZONED DATETIME"),
+    "DATETIME.FROMEPOCHMILLIS": _one(
+        "INTEGER", "ZONED DATETIME", "coalesce(datetime('1970-01-01T00:00Z') + duration({milliseconds: #0}))"
+    ),
     "DURATION": _of_time("duration", "DURATION"),
     "DURATION.BETWEEN": Function(
         (), "DURATION", (None, None, _OF_DATES % f"{_MONTHS} + duration.inDays(#0 + {_MONTHS}, #1)")
@@ -141,14 +151,14 @@ FUNCTIONS = {
     "NULLIF": Function(
         (), ANY, (None, None, f"CASE WHEN #0 = #1 AND {comparable('#0')} = {comparable('#1')} THEN null ELSE #0 END")
     ),
-    "TOBOOLEAN": _one(
-        ANY, "BOOLEAN", f"toBoolean(CASE WHEN #0 IS :: STRING THEN {text_forms.trimmed('trim')} ELSE #0 END)"
-    ),
+    "TOBOOLEAN": _one(ANY, "BOOLEAN", _BOOLEAN),
+    "TOBOOLEANORNULL": _one(ANY, "BOOLEAN", f"CASE WHEN #0 IS :: STRING | INTEGER | BOOLEAN THEN {_BOOLEAN} END"),
     "TOFLOAT": _one(_CONVERTIBLE, "FLOAT", text_forms.TO_FLOAT),
     "TOFLOATORNULL": _one(ANY, "FLOAT", text_forms.TO_FLOAT),
     "TOINTEGER": _one(f"{_CONVERTIBLE} | BOOLEAN", "INTEGER", _INTEGER),
     "TOINTEGERORNULL": _one(ANY, "INTEGER", _INTEGER),
     "TOSTRING": _one(ANY, "STRING", text_forms.TO_STRING),
+    "TOSTRINGORNULL": _one(ANY, "STRING", f"CASE WHEN #0 IS :: {_HAS_TEXT} THEN {text_forms.TO_STRING} END"),
     "VALUETYPE": _one(ANY, "STRING"),
     # Ours, for `grouping`.
     "_CV_COMPARABLE": _one(ANY, "COMPARABLE", comparable("#0")),

@@ -43,13 +43,13 @@ def call_as_distinct(body: Parts) -> Parts:
 
 def _united(query: Parts, scope: str) -> str | None:
     clauses = syntax.clauses(query)
-    unions = [clause.opening[0] for clause in clauses if clause.keyword == "UNION" and len(clause.opening) == 1]
+    unions = {clause.opening[0].start for clause in clauses if clause.keyword == "UNION" and len(clause.opening) == 1}
     if not unions or clauses[0].keyword in ("EXPLAIN", "PROFILE"):
         return None
     columns = [column(item) for item in split(clauses[-1].body) if item]
     if "*" in columns:
         raise refused("star")
-    branches = "".join(source([part]) + " ALL" * (part in unions) for part in query)
+    branches = "".join(source([part]) + " ALL" * (part.start in unions) for part in query)
     return f"CALL {scope} {{ {branches} }} RETURN DISTINCT {', '.join(map(syntax.quoted, columns))}"
 
 
@@ -73,7 +73,7 @@ def grouped_first(clause: Clause, risks: Risks, is_open: _Test) -> list[Clause]:
     # Beside an aggregate it also takes the variables of a comprehension in ORDER BY for ones that are not grouped.
     order = subclauses.get("ORDER", [])
     sorts_by_work = calls and order and (risks.sorting or any(not (part.name or part.text in ".,") for part in order))
-    if not (mixed or is_mended or sorts_by_work or any(map(_calls, nested))):
+    if not (mixed or is_mended or sorts_by_work or any(map(has_aggregate, nested))):
         return [clause]
     grouped = {_shape(value): value for value in (*keys, *calls)}
     names = {shape: f" _cv_{number}" for number, shape in enumerate(grouped)}
@@ -123,6 +123,10 @@ def _is_variable(part: Part) -> bool:
 
 def _is_call(parts: Parts, position: int) -> bool:
     return word_at(parts, position) in syntax.AGGREGATES and word_at(parts, position + 1) == "("
+
+
+def has_aggregate(parts: Parts) -> bool:
+    return bool(_calls(parts))
 
 
 def _calls(parts: Parts) -> list[Parts]:

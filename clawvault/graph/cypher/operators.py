@@ -3,7 +3,7 @@
 By itself the engine gives null, or some answer, for a value of the wrong type and for a float divided by zero.
 """
 
-from clawvault.graph.cypher.engine_values import BUILT_IN_KEYS, MARK
+from clawvault.graph.cypher.engine_values import BUILT_IN_KEYS, MARK, PLAIN_NAME
 from clawvault.graph.cypher.forms import LIST, NUMBER, TIMES, apply, fail, fill, holds, wrong_type
 from clawvault.graph.cypher.text_forms import FLOAT_TEXT
 
@@ -55,7 +55,7 @@ CONDITION = (
 # One value counts as a list of it. The engine would read text in brackets, such as a wiki link, as a list.
 AS_LIST = f"CASE WHEN #0 IS :: {LIST} THEN #0 ELSE [#0] END"
 STORED_KEY = (
-    f"CASE WHEN {holds('#0', 'STRING')} AND (#0 IN {list(BUILT_IN_KEYS)} OR #0 =~ '(?s).*[[:^ascii:]].*')"
+    f"CASE WHEN {holds('#0', 'STRING')} AND (#0 IN {list(BUILT_IN_KEYS)} OR NOT #0 =~ '{PLAIN_NAME}')"
     f" THEN '{MARK}' + #0 ELSE #0 END"
 )
 # The engine takes the text `["a"]` to equal `a`.
@@ -66,7 +66,10 @@ SORTABLE = (
 )
 _HAS_TIME = f"any(_cv_item IN {AS_LIST} WHERE {holds('_cv_item', _TIME)})"
 # For a value in the braces of a pattern, where the comparison cannot be changed.
-MATCHED = f"CASE WHEN {LOOKS_LIKE_A_LIST} THEN {fail('brackets')} WHEN {_HAS_TIME} THEN {fail('times')} ELSE #0 END"
+MATCHED = (
+    f"CASE WHEN #0 IS :: DATE THEN toString(#0) WHEN {LOOKS_LIKE_A_LIST} THEN {fail('brackets')}"
+    f" WHEN {_HAS_TIME} THEN {fail('times')} ELSE #0 END"
+)
 
 
 def key_of(key: str, name: str) -> str:
@@ -115,12 +118,20 @@ def equality(operator: str, *, may_be_maps: bool) -> str:
 
 
 def of_like_times(form: str) -> str:
-    """Let a comparison fail between a time and anything else. The engine would convert one of them."""
-    is_time = " OR ".join(holds(side, _TIME) for side in ("#0", "#1"))
+    """Let a comparison fail between a time and text, or another kind of time. The engine would convert one of them."""
     return (
-        f"CASE WHEN #0 IS NULL OR #1 IS NULL THEN null WHEN ({is_time}) AND valueType(#0) <> valueType(#1)"
-        f" THEN {fail('times')} ELSE {form} END"
+        f"CASE WHEN #0 IS NULL OR #1 IS NULL THEN null WHEN #0 IS :: STRING | {_TIME} AND #1 IS :: STRING | {_TIME}"
+        f" AND valueType(#0) <> valueType(#1) THEN {fail('times')} ELSE {form} END"
     )
+
+
+def dates_as_text(form: str, operator: str) -> str:
+    """Let a comparison take a date as its text where it meets text, since that is how notes hold dates."""
+    is_mixed = " OR ".join(f"({holds(a, 'STRING')} AND {holds(b, 'DATE')})" for a, b in (("#0", "#1"), ("#1", "#0")))
+    if operator == "IN":
+        is_found = f"{is_mixed.replace('#1', '_cv_each')} THEN toString(#0) = toString(_cv_each)"
+        return f"CASE WHEN any(_cv_each IN #1 WHERE CASE WHEN {is_found} END) THEN true ELSE {form} END"
+    return f"CASE WHEN {is_mixed} THEN toString(#0) {operator} toString(#1) ELSE {form} END"
 
 
 def order(operator: str) -> str:

@@ -10,10 +10,22 @@ from clawvault.graph.cypher.syntax import Clause, Part, Parts, split, word_at
 
 _FAILED = f"cannot parse '{FAILURE}~"
 _ON_NEO4J = "Or run it with --engine neo4j."
+_OWN_NAMES = re.compile(rf"_cv_own\d+_|{MARK}?")
+_OWN_SIGNS = re.compile(rf"`|{_OWN_NAMES.pattern}")
+_ON_WRONG_TYPES = (
+    "Convert it with toFloat(), toString() or date(), compare it, or leave such values out, as in WHERE x IS :: STRING."
+)
 _ADVICE = {
     "Undefined variable": "Bind it first. Beside an aggregate, group by it first: WITH n, count(*) AS c ...",
     "EXISTS pattern": "Keep to MATCH and WHERE in the braces, or use CALL (n) { ... }.",
     "map projection": "For COLLECT { }, use a pattern comprehension, or collect() in CALL (n) { ... }.",
+    "regular expression": f"Check it. For look-around, join tests with AND NOT; there is no \\1 or \\Q. {_ON_NEO4J}",
+    r"^length\(\) cannot take": "For text or a list, use size().",
+    r"^size\(\) cannot take .* boolean": "For a pattern, use COUNT { }.",
+    r"^date\(\): cannot parse": "Cut off a time with date(left(x, 10)), and leave out other text with WHERE.",
+    "'epoch(Millis|Seconds)'": "Write datetime.fromEpochMillis(x).",
+    "clause: NOT|Unexpected Not": "For x NOT IN list, write NOT x IN list.",
+    "expression: =": "For ==, write =.",
     "character '!'": "For :!Label, write WHERE NOT n:Label.",
     "Pipe|clause: \\|": "In a condition, write n:A OR n:B for n:A|B.",
     "but found '{'": "For -->{1,3}, write -[*1..3]->.",
@@ -39,8 +51,8 @@ _REASONS = {
     "projection": ("{.*, ...} on a map or a computed node", "Name the keys, as in n {.a, .b}, or use properties(n)"),
     "star": ("DISTINCT or an aggregate beside *, where a value may be 1 or 1.0", "Name the variables"),
     "times": (
-        "a date or time compared with text, or with another kind of time",
-        "Convert both sides alike, as in date(t.due) < date(), or compare text with text",
+        "a time compared with text, or with another kind of time",
+        "Convert both sides alike, as in datetime(t.created) < datetime(), or compare text with text",
     ),
 }
 
@@ -57,13 +69,12 @@ def unknown_function(name: str) -> InvalidInput:
     return InvalidInput(f"The embedded engine has no function {name}().", f"Check its name. {_ON_NEO4J}")
 
 
-def explain(error: str) -> InvalidInput:
+def explain(error: str, query: str) -> InvalidInput:
+    """Put the engine's error about a translation in terms of `query`, which is what the user wrote."""
     if failure := re.search(rf"{_FAILED}type~(.*)~(.*)~", error):
         types = failure[2].replace(" NOT NULL", "").lower()
-        return InvalidInput(
-            f"{failure[1]} cannot take a value of type {types}.",
-            "Convert it with toFloat(), toString() or date(), compare it, or leave such values out with WHERE.",
-        )
+        message = f"{failure[1]} cannot take a value of type {types}."
+        return InvalidInput(message, _advice(message, _ON_WRONG_TYPES))
     if f"{_FAILED}negative" in error:
         return InvalidInput("A position or a length in text is negative.", "For the end of a text, use right().")
     if f"{_FAILED}zero" in error:
@@ -74,15 +85,17 @@ def explain(error: str) -> InvalidInput:
     message = re.sub(r" at position \d+", "", message)  # Positions are those of the translated query.
     message = message.replace("(?R)", "").removesuffix(": regex parse error:")
     if place := re.search(r"line \d+, col.*\n(.*)\n( *)\^", error):
-        near = place[1][max(len(place[2]) - 25, 0) : len(place[2]) + 15]
-        if re.search(r"_cv_\S|_of_| IN \[", near):  # What the engine expected there is not the writer's concern.
+        near = _OWN_SIGNS.sub("", place[1][max(len(place[2]) - 25, 0) : len(place[2]) + 15]).split()
+        if "".join(near) in "".join(_OWN_SIGNS.sub("", query).split()):
+            message += f", near: {' '.join(near)}"
+        else:  # What the engine expected in our own text is not the writer's concern.
             message = re.sub(r"Expected RBracket, found", "Unexpected", message)
-        else:
-            message += f", near: {' '.join(near.replace('`', '').split())}"
-    advice = next(
-        (text for sign, text in _ADVICE.items() if re.search(sign, message)), "See `vault query --help` for examples."
-    )
-    return InvalidInput(f"The query failed: {re.sub(f'{MARK}?', '', message)}.", advice)
+    advice = _advice(message, "See `vault query --help` for examples.")
+    return InvalidInput(f"The query failed: {_OWN_NAMES.sub('', message)}.", advice)
+
+
+def _advice(message: str, otherwise: str) -> str:
+    return next((text for sign, text in _ADVICE.items() if re.search(sign, message)), otherwise)
 
 
 def check_match(clause: Clause) -> None:

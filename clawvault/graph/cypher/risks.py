@@ -7,6 +7,7 @@ query could meet follows from its text, its parameters, and the values of the pr
 import time
 from collections.abc import Mapping
 from functools import lru_cache, reduce
+from operator import or_
 from typing import Any, NamedTuple
 
 from clawvault.graph.cypher import syntax
@@ -35,9 +36,11 @@ class Risks(NamedTuple):
     """Whether there may be times of day, which the engine could sort wrongly."""
     list_like_keys: frozenset[str] = frozenset()
     """The properties that hold text such as `["a"]` in some note."""
+    dates: bool = False
+    """Whether there may be a `date()`, which is compared with text as text."""
 
     def join(self, other: "Risks") -> "Risks":
-        return Risks(self[0] or other[0], self[1] or other[1], self[2] or other[2], self[3] | other[3])
+        return Risks._make(map(or_, self, other))
 
 
 NONE = Risks()
@@ -86,7 +89,7 @@ def _read(query: str) -> tuple[Risks, set[str]]:
         is_time = token.word.strip("`") in TIME_NAMES and after in ("(", ".")
         has_clock = is_time and token.word.strip("`") != "DATE"
         grouping = is_open or is_float or makes_float or token.text == "^" or has_clock
-        found = found.join(Risks(grouping, is_open or has_quote or is_time, has_clock))
+        found = found.join(Risks(grouping, is_open or has_quote or is_time, has_clock, dates=is_time and not has_clock))
         if token.name and (before == "." or (before in ("{", ",") and after == ":")):
             keys.add(token.name)
     return found, keys

@@ -71,14 +71,14 @@ class Sandbox:
         self._asked, self._seconds = time.monotonic(), seconds
         self._send([seconds, "query", text, parameters])
 
-    def answer(self) -> str:
-        """Return JSON: the names of the columns, and a list of values for each."""
+    def answer(self, written: str = "") -> str:
+        """Return JSON: the names of the columns, and a list of values for each. An error may quote from `written`."""
         outcome, answer = self._receive(RESULT_BYTES)
         if not outcome:
             self.close()
             raise too_slow(self._seconds) if time.monotonic() - self._asked >= self._seconds else _too_hungry()
         if outcome != b"ok":
-            raise explain(answer)
+            raise explain(answer, written)
         return answer
 
     def _send(self, request: list[object]) -> None:

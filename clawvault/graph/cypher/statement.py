@@ -32,8 +32,8 @@ class Statement:
     parameters: frozenset[str]
     columns: tuple[str, ...]
     """Empty where the text does not tell, as with `RETURN *`."""
-    after_star: int | None
-    """How many columns follow a `RETURN *`."""
+    after_star: tuple[str, ...] | None
+    """The columns that follow a `RETURN *`."""
     is_repeatable: bool
     """Whether the same graph gives the same rows: it reads neither the clock nor chance."""
 
@@ -59,7 +59,7 @@ def read_statement(query: str) -> Statement:
         text=text,
         parameters=frozenset(token.text[1:] for token in tokens if token.text[0] == "$" and token.text[1:]),
         columns=() if "*" in columns else tuple(columns),
-        after_star=len(columns) - 1 if "*" in columns else None,
+        after_star=tuple(columns[1:]) if "*" in columns else None,
         is_repeatable=not any(
             name.word.strip("`") in _CHANGING and after.text in ("(", ".") for name, after in pairwise(tokens)
         ),

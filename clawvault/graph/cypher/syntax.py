@@ -18,7 +18,29 @@ _MAX_NESTING = 50
 CLAUSES = ("MATCH", "OPTIONAL", "WITH", "UNWIND", "RETURN", "CALL", "UNION", "EXPLAIN", "PROFILE")
 SUBCLAUSES = ("WHERE", "ORDER", "SKIP", "LIMIT")
 # After one of these, a keyword is a name or part of an operator.
-_BEFORE_NAMES = (".", ":", ",", "AS", "BY", "STARTS", "ENDS")
+_BEFORE_NAMES = (".", ":", ",", "AS", "BY", "STARTS", "ENDS", "RETURN", "DISTINCT")
+# After one of these comes a value, which some keywords can open.
+_BEFORE_VALUES = {
+    *(
+        "",
+        ",",
+        "AS",
+        "BY",
+        "RETURN",
+        "WITH",
+        "UNWIND",
+        "DISTINCT",
+        "WHERE",
+        "AND",
+        "OR",
+        "XOR",
+        "NOT",
+        "IN",
+        "CONTAINS",
+    ),
+    *("WHEN", "THEN", "ELSE", "=", "<>", "<", "<=", ">", ">=", "+", "-", "/", "|"),
+}
+_KEYWORDS_AS_NAMES = {"ALL", "ASC", "BY", "DESC", "LIMIT", "ON", "ORDER", "SET", "SKIP", "UNION", "YIELD"}
 
 
 @dataclass(slots=True)
@@ -162,6 +184,15 @@ def clauses(parts: Parts) -> list[Clause]:
 def aliased(item: Parts) -> tuple[Parts, Part | None]:
     """An item of WITH or RETURN as its expression and the name after AS."""
     return (item[:-2], item[-1]) if len(item) > 2 and item[-2].word == "AS" else (item, None)
+
+
+def quote_keywords(parts: Parts) -> None:
+    """Put in backticks each keyword that stands for a variable, as in `ORDER BY order`."""
+    for position, part in enumerate(parts):
+        quote_keywords(part.inside)
+        is_value = word_at(parts, position - 1) in _BEFORE_VALUES and word_at(parts, position + 1) != "("
+        if is_value and part.word in _KEYWORDS_AS_NAMES:
+            part.text = quoted(part.text)
 
 
 def quoted(name: str) -> str:

@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from clawvault.graph.cypher import sandbox
 from clawvault.graph.cypher.dialect import translate
 from clawvault.graph.cypher.risks import Risks, Survey
 from clawvault.graph.cypher.statement import read_statement
+from clawvault.graph.cypher.syntax import quoted
 
 EDGES = "MATCH (a)-[r]->(b) RETURN a.name AS a, type(r) AS r, b.name AS b ORDER BY a, r, b"
 RUNAWAY = "WITH range(1, 99999) AS l RETURN reduce(s = 0, a IN l | s + reduce(t = 0, b IN l | t + b))"
@@ -118,6 +120,41 @@ def test_names_in_any_script_and_the_engine_s_own_keys_are_ordinary(vault, write
     ]
 
 
+@pytest.mark.parametrize("key", ["owner's", "2nd", "c++", "a:1,b", 'q"', "t`k", "t` k", "a-b", "#0", "x\\"])
+def test_the_signs_in_a_property_s_name_are_not_syntax(vault, write, key):
+    write("odd.md", f"---\n{json.dumps(key)}: 6\n---\n")
+    write("plain.md", "---\na: 1\nb: 6\n---\n")
+    name = quoted(key)
+    query = f"MATCH (n {{{name}: 6}}) RETURN n.id, n.{name}, n[$key], $key IN keys(n), n {{.{name}}}"
+    assert values(vault, query, key=key) == [("odd", 6, 6, True, {key: 6})]
+
+
+def test_nor_are_those_in_a_label_an_edge_s_type_or_a_variable(vault, write):
+    write("a.md", '---\ntype: 3d model\n2nd-author: "[[b]]"\n---\n')
+    write("b.md", "Plain.")
+    query = "MATCH (`it's`:`3dModel`)-[r:`2ND_AUTHOR`]->(b) RETURN labels(`it's`), type(r), b.id"
+    assert values(vault, query) == [(["3dModel"], "2ND_AUTHOR", "b")]
+    assert values(vault, "MATCH (n:`Note|Task`) RETURN n") == []
+
+
+@pytest.mark.parametrize(
+    ("test", "found"),
+    [
+        ("WHERE t.due < date('2026-12-02')", ["a"]),
+        ("WHERE date('2026-12-01') <= t.due <= date('2026-12-31')", ["a", "b"]),
+        ("WHERE t.due = date('2026-11-30') + duration('P1D')", ["a"]),
+        ("WHERE t.due <> date('2026-12-01')", ["b", "c"]),
+        ("WHERE t.due IN [date('2026-12-01')]", ["a"]),
+        ("WITH t, t.due AS due, date('2026-12-02') AS today WHERE due > today", ["b"]),
+        ("MATCH (t {due: date('2026-12-01')})", ["a"]),
+    ],
+)
+def test_a_note_s_date_is_compared_with_a_date_as_text(vault, write, test, found):
+    for name, due in (("a", "2026-12-01"), ("b", "2026-12-30T09:00:00"), ("c", "2026"), ("d", "")):
+        write(f"{name}.md", f"---\ndue: {due}\n---\n")
+    assert values(vault, f"MATCH (t) {test} RETURN t.id ORDER BY t.id") == [(name,) for name in found]
+
+
 def test_rows_that_tie_keep_their_order_through_an_edit(vault, write):
     for name in "abc":
         write(f"{name}.md", "---\nrank: 1\nold: true\n---\n")
@@ -209,6 +246,18 @@ def test_faults_of_the_engine_are_covered(vault, notes):
         ("RETURN [a IN [1, 2] | [b IN [3] | a * b]]", [([[3], [6]],)]),
         ("MATCH (p:Person) RETURN [p IN [{name: 'x'}] | p.name], p.boats + p.none", [(["x"], None)]),
         ("MATCH (t:Task {unheard_of: 1}) RETURN t", []),
+        (
+            "MATCH (p:Person) RETURN EXISTS { MATCH (p)<--(t) RETURN t.name }, COUNT { MATCH (p)--(t) RETURN t }",
+            [(True, 3)],
+        ),
+        ("UNWIND [2, 1] AS order WITH order, -order AS desc RETURN order, desc ORDER BY desc DESC", [(1, -1), (2, -2)]),
+        ("RETURN toStringOrNull([1]), toStringOrNull(1.5), toBooleanOrNull(2), lower('É')", [(None, "1.5", True, "é")]),
+        ("RETURN datetime.fromEpochMillis(1700000000120)", [("2023-11-14T22:13:20.120Z",)]),
+        ("RETURN {months: 1, days: 2, seconds: 3} AS duration", [({"months": 1, "days": 2, "seconds": 3},)]),
+        (
+            "RETURN duration('P1D'), {months: 1, days: 2, seconds: 'x'}",
+            [("P1D", {"months": 1, "days": 2, "seconds": "x"})],
+        ),
         ("MATCH (n) WHERE n.tags RETURN count(n)", [(2,)]),
         ("MATCH (n:MeetingNote) UNWIND n.`led-by` AS who RETURN who, who IN n.`led-by`", [("[[mabel]]", True)]),
         (
@@ -238,10 +287,18 @@ def test_forms_that_the_engine_gets_wrong_by_itself(vault, notes, query, rows):
 @pytest.mark.parametrize(
     ("query", "advice"),
     [
-        ("MATCH (t) WHERE t.status < date() RETURN t", r"date\(t.due\) < date\(\)"),
-        ("WITH date() + duration('P7D') AS soon MATCH (t) WHERE t.status < soon RETURN t", "Convert both sides"),
-        ("MATCH (t {due: date()}) RETURN t", "Convert both sides"),
-        ("UNWIND ['2026-01-01', date()] AS d RETURN d < date()", "Convert both sides"),
+        ("MATCH (t) WHERE t.status < datetime() RETURN t", r"datetime\(t.created\) < datetime\(\)"),
+        ("WITH datetime() + duration('P7D') AS soon MATCH (t) WHERE t.status < soon RETURN t", "Convert both sides"),
+        ("MATCH (t {due: datetime()}) RETURN t", "Convert both sides"),
+        ("UNWIND [datetime(), date()] AS d RETURN d < date()", "Convert both sides"),
+        ("MATCH (n) WHERE n.name NOT IN ['a'] RETURN n", r"clause: NOT\. For x NOT IN list, write NOT x IN list"),
+        ("MATCH (n) WHERE n.name == 'a' RETURN n", "For ==, write ="),
+        ("MATCH (n) RETURN [x IN n.tags | x x]", r'Unexpected Identifier\("x"\)\.'),
+        ("MATCH (n) WHERE n.name =~ '(?!M).*' RETURN n", "AND NOT"),
+        ("RETURN date('2026-12-30T09:00')", r"date\(left\(x, 10\)\)"),
+        ("RETURN datetime({epochMillis: 1})", "fromEpochMillis"),
+        ("MATCH (n) RETURN length(n.name)", r"use size\(\)"),
+        ("MATCH (n) RETURN size((n)-->())", "use COUNT"),
         ("MATCH (t:Task) WHERE t.status RETURN t", "A condition cannot take a value of type string"),
         ("MATCH (t:Task) RETURN t.status * 2", r"\* cannot take a value of type string and integer"),
         ("MATCH (t:Task) RETURN t.status.year", r"\.year cannot take"),
