@@ -38,7 +38,7 @@ def query(
 
     A note is a node labelled by its type (Decision, Person, Task), with its properties and id, path, title, name,
     tags and content. Edges are LINKS_TO, TAGGED, and one for each property that links a note (OWNER, DEPENDS_ON).
-    Each has a weight. A Session has CHANGED a File and DECIDED a Statement. Dates are text: date(t.due) < date().
+    Each has a weight. A Session has CHANGED a File and DECIDED a Statement. Dates are text: t.due < toString(date()).
     """
     text = read_content(None, None, stdin=True) if cypher == "-" else cypher
     rows = open_vault(vault).cypher.query(text, dict(map(_parameter, param or [])), engine=engine, timeout=timeout)
