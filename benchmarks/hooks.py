@@ -7,10 +7,8 @@ words exchanged, and with synthetic vectors. `--work` keeps the vaults for the n
 """
 
 import argparse
-import compileall
 import gzip
 import json
-import os
 import random
 import re
 import subprocess
@@ -28,9 +26,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from speed_vaults import fill_with_synthetic_vectors
+from speed_vaults import fill_with_synthetic_vectors, run_as_installed
 
-import clawvault
 from clawvault import Turn, Vault, wire
 from clawvault.files.cursors import REFLECTED, CursorStore
 from clawvault.hosts import program
@@ -238,11 +235,7 @@ def main() -> None:
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         work = (given.work or Path(scratch)).resolve()
-        # As after `pip install`: compiled, and with default settings.
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        os.environ.pop("CLAWVAULT_NO_DAEMON", None)
-        os.environ["CLAWVAULT_CONFIG_DIR"] = str(work / "no-settings")
-        compileall.compile_dir(Path(clawvault.__file__).parent, quiet=2)
+        run_as_installed(work)
         work.mkdir(exist_ok=True)
         measure(json.loads(gzip.decompress(given.sessions.read_bytes())), work, given.baseline, given.year)
 

@@ -4,7 +4,6 @@ The original is npm `clawvault` 3.5.2, installed in $CLAWVAULT_PARTS/original. d
 """
 
 import argparse
-import compileall
 import os
 import platform
 import shutil
@@ -22,7 +21,6 @@ import numpy as np
 import psutil
 import speed_vaults
 
-import clawvault
 from clawvault.config import user_cache_folder
 from clawvault.daemon import control
 from clawvault.index import backlog
@@ -250,11 +248,7 @@ def main() -> None:
     if not options.make_vault.is_file():
         parser.error(f"there is no {options.make_vault}; give the path of make_vault.py")
 
-    # As after `pip install`: compiled, and with default settings.
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    os.environ.pop("CLAWVAULT_NO_DAEMON", None)
-    os.environ["CLAWVAULT_CONFIG_DIR"] = str(options.work / "no-settings")
-    compileall.compile_dir(Path(clawvault.__file__).parent, quiet=2)
+    speed_vaults.run_as_installed(options.work)
     benchmark = Benchmark(options.make_vault, options.work.resolve(), options.sizes, options.runs)
     print(f"{platform.system()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     print("| Work | Median | Target | Met |\n|---|---|---|---|")

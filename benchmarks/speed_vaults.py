@@ -1,5 +1,7 @@
 """The generated vaults that `speed.py` times. They are kept in its work folder, since embedding takes minutes."""
 
+import compileall
+import os
 import shutil
 import subprocess
 import sys
@@ -7,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+import clawvault
 from clawvault import Vault
 from clawvault.index import backlog, vectors
 from clawvault.index.database import Database
@@ -79,3 +82,11 @@ def fill_with_synthetic_vectors(vault: Vault) -> None:
 
 def _report(done: int, total: int | None) -> None:
     print(f"Embedding: {done:,} of {total:,}", end="\n" if done == total else "\r", file=sys.stderr)
+
+
+def run_as_installed(work: Path) -> None:
+    """Have the commands that follow run as after `pip install`: compiled, and with default settings."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ.pop("CLAWVAULT_NO_DAEMON", None)
+    os.environ["CLAWVAULT_CONFIG_DIR"] = str(work / "no-settings")
+    compileall.compile_dir(Path(clawvault.__file__).parent, quiet=2)

@@ -12,11 +12,11 @@ from clawvault.index import passages, statements
 from clawvault.index.statements import Placed
 from clawvault.model import Note
 from clawvault.text import dates, rules
-from clawvault.text.observations import TURN_ID_LENGTH
+from clawvault.text.observations import STATEMENT_ID, TURN_ID_LENGTH
 from clawvault.text.raw_lines import RawTurn, read_turns
 from clawvault.text.restatement import Wording
 
-_STATEMENT_ID = re.compile(rf"[0-9a-f]{{{TURN_ID_LENGTH}}}-[0-9a-f]{{4}}")
+_STATEMENT_ID = re.compile(STATEMENT_ID)
 
 
 class Traces:

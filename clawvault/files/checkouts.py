@@ -31,8 +31,9 @@ def home() -> Path:
 
 def find(folder: Path) -> Checkout | None:
     """Return the repository that `folder` is in. One of dotfiles, in the home folder, does not count."""
+    limit = home()
     for top in (folder, *folder.parents):
-        if top == home():
+        if top == limit:
             break
         if own := _git_folder(top):
             common = Path(os.path.realpath(own / (_read(own / "commondir") or ".")))

@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from clawvault.config import parse_settings, user_config_file
+from clawvault.config import joined, parse_settings, user_config_file
 from clawvault.errors import InvalidInput, Unavailable
 from clawvault.files.atomic import write_outside
 from clawvault.model import TYPE_OF_FOLDER
@@ -123,12 +123,7 @@ def _find_own_links(root: Path) -> list[str]:
 
 
 def _file() -> Path:
-    return _beside(user_config_file())
-
-
-@lru_cache(maxsize=4)
-def _beside(settings: Path) -> Path:
-    return settings.with_name("followed-links.json")
+    return joined(os.path.dirname(user_config_file()), "followed-links.json")
 
 
 def _allowed() -> dict[str, dict[str, str]]:

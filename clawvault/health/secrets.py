@@ -13,7 +13,7 @@ from clawvault.errors import VaultError
 from clawvault.health.finding import Finding
 from clawvault.model import STATE_FOLDER, Note, Progress
 from clawvault.store import Store
-from clawvault.text.observations import turn_id
+from clawvault.text.observations import STATEMENT_ID, turn_id
 from clawvault.text.redact import REDACTED, find_secrets
 from clawvault.text.slugs import slugify
 
@@ -29,7 +29,7 @@ _CLEAN = f"{STATE_FOLDER}/cache/without-secrets"
 _MATCHING = "run `vault forget --matching TEXT --purge` with the secret as TEXT"
 _REPLACE = "If the vault was ever synced or pushed, replace the credential too."
 # Ours look like keys, and follow whatever word ends the line.
-_BLOCK_ID = re.compile(r" \^(?:[0-9a-f]{12}-[0-9a-f]{4}|m[0-9a-f]{6})$", re.MULTILINE)
+_BLOCK_ID = re.compile(rf" \^(?:{STATEMENT_ID}|m[0-9a-f]{{6}})$", re.MULTILINE)
 _LINES_SHOWN = 10
 _FILES_PER_REPORT = 200
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
@@ -143,7 +143,7 @@ class Days:
             said = (seen := observations.parse(line)) and seen.as_said()
             if not said or key_of(said, str(day)) != key:
                 return line
-            return str(replace(said, content=f"{said.content} (superseded by {link})"))
+            return str(said.superseded_by(link))
 
         self.edit(day_file(SUPERSEDED, day), lambda text: "\n".join(map(relinked, text.split("\n"))))
 

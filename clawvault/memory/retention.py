@@ -1,7 +1,6 @@
 """Moves what has expired or been superseded to `ledger/archive/`, where recall does not look."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from datetime import date
 from functools import partial
 
@@ -33,7 +32,7 @@ def archive(job: Job, occurrences: Sequence[Occurrence], successors: Mapping[Occ
         lines = []
         for first, newline, notes in (entry.partition("\n") for entry in entries):
             if (seen := observations.parse(first)) and (link := links.get(Occurrence(day, seen).key)):
-                lines.append(str(replace(seen, content=f"{seen.content} (superseded by {link})")) + newline + notes)
+                lines.append(str(seen.superseded_by(link)) + newline + notes)
             else:
                 lines.append(first + newline + notes)
         job.days.add(day_file(SUPERSEDED if successors else EXPIRED, day), heading_of(day), lines)

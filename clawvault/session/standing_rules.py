@@ -8,6 +8,7 @@ from datetime import date
 
 from clawvault.files.ledger import OBSERVATIONS
 from clawvault.index.live import Index
+from clawvault.memory.days import lines_of
 from clawvault.model import Note
 from clawvault.projects.scope import Visible
 from clawvault.recall.withdrawn import Withdrawn
@@ -76,6 +77,6 @@ def _observed(index: Index, seen: Visible, withdrawn: Withdrawn) -> Iterator[Rul
 def _reinstated(index: Index, seen: Visible, withdrawn: Withdrawn) -> Iterator[Rule]:
     for path, line in withdrawn.reinstated:
         if seen.admits(line.project) and (day := index.notes.get(path)):
-            said = (each.as_said() for each in map(observations.parse, day.content.split("\n")) if each)
+            said = (each.as_said() for each in lines_of(day.content))
             if any(each.plain == line.text and rules.is_rule(each) for each in said):
                 yield Rule(line.text, line.project, day.date)

@@ -19,6 +19,8 @@ PERMANENT = 0.8
 TURN_ID_LENGTH = 12
 EXPIRED_FOLDER = "ledger/archive/observations"
 SUPERSEDED_FOLDER = "ledger/archive/superseded"
+# A pattern: the id of its turn, and then its own part.
+STATEMENT_ID = rf"[0-9a-f]{{{TURN_ID_LENGTH}}}-[0-9a-f]{{4}}"
 
 _SCORE = r"(\d+(?:[.,]\d*)?|\.\d+)"
 _HEAD = re.compile(
@@ -27,7 +29,7 @@ _HEAD = re.compile(
     re.IGNORECASE,
 )
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f]")
-_BLOCK_ID = re.compile(rf" \^([0-9a-f]{{{TURN_ID_LENGTH}}}-[0-9a-f]{{4}})$")
+_BLOCK_ID = re.compile(rf" \^({STATEMENT_ID})$")
 _PROJECT = re.compile(r" \(project:: *([^()]+?) *\)", re.IGNORECASE)
 _SUCCESSOR = re.compile(r" \(superseded by \[\[([^\[\]|#]*)(?:#\^([\w-]+))?\|([\d-]{10})\]\]\)$")
 _WIKILINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]")
@@ -87,6 +89,10 @@ class Observation:
         """Only a line in the archive of superseded observations has one."""
         match = _SUCCESSOR.search(self.content)
         return Successor(*match.groups("")) if match else None
+
+    def superseded_by(self, link: str) -> "Observation":
+        """Return it with the link to its successor, which `as_said` takes off."""
+        return replace(self, content=f"{self.content} (superseded by {link})")
 
     def as_said(self) -> "Observation":
         """Return this observation without the link to its successor."""

@@ -7,7 +7,7 @@ A quote repeats words of its turn. Any other signed line is made from tool calls
 import hashlib
 import re
 
-from clawvault.text.observations import TURN_ID_LENGTH
+from clawvault.text.observations import STATEMENT_ID, TURN_ID_LENGTH
 
 TYPE = "session"
 FOLDER = "sessions"
@@ -22,7 +22,7 @@ HEADINGS = (CONVERSATION, LEFT_OPEN, FILES, COMMANDS, ERRORS)
 CAUSE, DECIDED = "**Cause:** ", "**Decided:** "
 UNANSWERED = "No answer yet to: "
 
-_BLOCK_ID = re.compile(rf" \^([0-9a-f]{{{TURN_ID_LENGTH}}}-[0-9a-f]{{4}})\s*$")
+_BLOCK_ID = re.compile(rf" \^({STATEMENT_ID})\s*$")
 _BULLET = re.compile(r"\s*[-*+] ")
 _LABEL = re.compile(r"^\*\*([^*]+:)\*\* ")
 _CHANGED = re.compile(r"Changed (`[^`]+`(?:, `[^`]+`)*)")

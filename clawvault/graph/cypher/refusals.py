@@ -6,7 +6,7 @@ from clawvault.errors import InvalidInput
 from clawvault.graph.cypher import syntax
 from clawvault.graph.cypher.engine_values import MARK
 from clawvault.graph.cypher.forms import FAILURE
-from clawvault.graph.cypher.syntax import Clause, Part, Parts, split, word_at
+from clawvault.graph.cypher.syntax import Clause, Parts, Pieces, split, word_at
 
 _FAILED = f"cannot parse '{FAILURE}~"
 _ON_NEO4J = "Or run it with --engine neo4j."
@@ -106,7 +106,7 @@ def check_match(clause: Clause) -> None:
             raise refusal("a condition on a shortest path", "Match [*..4] with it, and ORDER BY length(path)")
 
 
-def check_call(name: str, arguments: list[list[Part]]) -> None:
+def check_call(name: str, arguments: Pieces) -> None:
     if name == "POINT":
         raise refusal("point()", "Compare the coordinates as numbers")
     if name == "ROUND" and len(arguments) == 3:

@@ -13,7 +13,7 @@ from clawvault.memory.days import without_entries
 from clawvault.model import STATE_FOLDER
 from clawvault.text import dates, frontmatter, restatement, session_lines, splice, statement_lines, values
 from clawvault.text.documents import Document, read_document
-from clawvault.text.observations import TURN_ID_LENGTH, turn_id
+from clawvault.text.observations import STATEMENT_ID, TURN_ID_LENGTH, turn_id
 from clawvault.text.slugs import conflict_original
 
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
@@ -81,7 +81,7 @@ class Cleaner:
         ids = self._entries["statement"] | self._entries["turn"]
 
         def is_covered(line: str) -> bool:
-            return not ids.isdisjoint(re.findall(r"[0-9a-f]{12}-[0-9a-f]{4}", line) + re.findall(r"[0-9a-f]{12}", line))
+            return not ids.isdisjoint(re.findall(STATEMENT_ID, line) + re.findall(r"[0-9a-f]{12}", line))
 
         return "\n".join(line for line in text.split("\n") if not (is_covered(line) or self.says(line)))
 
