@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from clawvault.text.secrets.hints import Hinted
 from clawvault.text.secrets.values import LITERAL, Grade, Span, grade, value_at
 from clawvault.text.secrets.words import repeats_a_name
 
@@ -14,8 +15,8 @@ def _command(programs: str, flag: str, least: Grade = Grade.PLAIN) -> tuple[str,
     return programs, rf"\b(?:{programs})(?:\w{{0,7}}|\.exe) {_REST}(?:{flag})(?![\s-])", least
 
 
-# Words of which one must occur, what comes just before the value, and the least that the value must look like.
-_LEADS = (
+# The hints, what comes just before the value, and the least that the value must look like.
+_LEADS = Hinted(
     _command("curl", rf"(?:-[A-Za-z]{{0,5}}[uU] ?|--(?:proxy-)?user[ =]){_USER}:(?![\"'])"),
     _command("curl", r"""(?:-u|--user) ["']?(?=[\w-]{16,200}:["']?(?:\s|$))""", Grade.RANDOM),
     _command("http|xh", rf"(?:-a|--auth) {_USER}:"),
@@ -88,7 +89,7 @@ _LEADS = (
     ),
     ("?|&", r"(?i)[?&](?:sig|(?:x-amz-)?signature|appid|code|sid|sessionid)=", Grade.RANDOM),
 )
-_PLACES = (
+_PLACES = Hinted(
     ("://", r"://[^\s/:@]{0,200}:(?P<secret>[^\s/]{1,300})@(?=[\w\[])"),
     ("://", r"://[\w.-]{0,200}:(?!\d{1,5}/)(?P<secret>[^\s@]{1,300})@(?=[\w\[])"),
     ("://", r"://(?P<secret>[\w-]{20,300})@(?=[\w\[])"),
@@ -115,12 +116,10 @@ _ACCOUNT = re.compile(r"root|admin|sa|postgres|[\w.+-]+@[\w.-]+")
 
 
 def find(text: str, lowered: str) -> Iterator[Span]:
-    for hints, lead, least in _LEADS:
-        if any(hint in lowered for hint in hints.split("|")):
-            yield from _after(re.finditer(lead, text), least)
-    for hints, pattern in _PLACES:
-        if any(hint in lowered for hint in hints.split("|")):
-            yield from (match.span("secret") for match in re.finditer(pattern, text) if _is_filled_in(match["secret"]))
+    for _, lead, least in _LEADS.for_text(lowered):
+        yield from _after(re.finditer(lead, text), least)
+    for _, pattern in _PLACES.for_text(lowered):
+        yield from (match.span("secret") for match in re.finditer(pattern, text) if _is_filled_in(match["secret"]))
     for call in _LOGIN_CALL.finditer(lowered):
         yield from _password_argument(text, call.end(), is_login=bool(call["sure"]))
 

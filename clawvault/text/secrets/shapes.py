@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from clawvault.text.secrets.hints import Hinted
 from clawvault.text.secrets.values import Grade, Span, grade
 
 
 class _Shape(NamedTuple):
     hints: str
-    """Words of which one must occur, so that ordinary prose costs a few substring searches."""
     pattern: str
 
 
@@ -26,7 +26,7 @@ def _prefixed(prefixes: str, rest: str) -> _Shape:
 # "sk-learn-pipeline-for-churn" is a name.
 _NOT_WORDS = r"(?!(?:[a-z]{1,15}\d?[_-]){1,12}(?:[a-z]{1,15}\d?|\d{1,4})(?![\w-]))"
 
-_SHAPES = (
+_SHAPES = Hinted(
     _Shape("hooks.slack.com", r"hooks\.slack\.com/services/(?P<secret>[\w/]{20,})"),
     _Shape("/api/webhooks/", r"/api/webhooks/\d+/(?P<secret>[\w-]{20,})"),
     _prefixed(
@@ -79,11 +79,10 @@ _BODY = (
 
 
 def find(text: str, lowered: str) -> Iterator[Span]:
-    for hints, pattern in _SHAPES:
-        if any(hint in lowered for hint in hints.split("|")):
-            # A vendor's documentation fills its prefix with x or 0.
-            matches = re.finditer(pattern, text)
-            yield from (match.span("secret") for match in matches if len(set(match["secret"][-16:])) > 1)
+    for _, pattern in _SHAPES.for_text(lowered):
+        # A vendor's documentation fills its prefix with x or 0.
+        matches = re.finditer(pattern, text)
+        yield from (match.span("secret") for match in matches if len(set(match["secret"][-16:])) > 1)
     if "private key" in lowered:
         yield from _private_keys(text)
 

@@ -1,6 +1,7 @@
 """The words that name a secret, and those that only talk about one."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
@@ -70,6 +71,14 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    """Match the first of these that fits. Each must open with a plain letter, by which `re` skips the others."""
+    rests = defaultdict(list)
+    for pattern in patterns:
+        rests[pattern[0]].append(pattern[1:])
+    return re.compile("|".join(f"{first}(?:{'|'.join(each)})" for first, each in rests.items()))
+
+
 # These are whole names wherever they stand, since other languages inflect them or write no spaces.
 _OTHER_LANGUAGES = {
     Kind.PASSWORD: (
@@ -91,10 +100,12 @@ _OTHER_LANGUAGES = {
     Kind.LOGIN: ("zugangsdaten|anmeldedaten|identifiants|credenciales|логин|账号|帳號"),
 }
 FOREIGN = {word: kind for kind, words in _OTHER_LANGUAGES.items() for word in words.split("|")}
-STEM = re.compile(
-    "|".join(FOREIGN) + "|pass|pw|psk|secret|token|key|cred|auth|salt|pepper|cookie|mnemonic|bearer|community"
-    r"|log(?:in|on| in| on)|sign in|p(?:in|uk|at)(?![a-z])|otp|cv[vc]|(?:backup|recovery|security|access)[ _-]?code"
-    r"|(?:seed|recovery) phrase"
+STEM = _any_of(
+    *FOREIGN,
+    *("pass", "pw", "psk", "secret", "token", "key", "cred", "auth", "salt", "pepper", "cookie", "mnemonic", "bearer"),
+    *("community", "log ?[io]n", "sign in", "p(?:in|uk|at)(?![a-z])", "otp", "cv[vc]"),
+    *(f"{word}[ _-]?code" for word in ("backup", "recovery", "security", "access")),
+    *("seed phrase", "recovery phrase"),
 )
 
 _ACCESS = (
