@@ -11,6 +11,7 @@ import gzip
 import json
 import random
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -33,7 +34,7 @@ from clawvault.files.cursors import REFLECTED, CursorStore
 from clawvault.hosts import program
 from clawvault.transcripts.reader import read
 
-RUNS, UPKEEP_RUNS = 60, 7
+RUNS, UPKEEP_RUNS, INTAKE_RUNS = 60, 7, 3
 YEAR_MESSAGES = 73_000
 # Hooks come after a pause, with the processor's caches cold.
 PAUSE_SECONDS = 0.05
@@ -97,6 +98,17 @@ def take_in(subject: Subject, transcripts: list[tuple[Path, Path]]) -> None:
         subject.hook("SessionEnd", folder, session_id=file.stem, transcript_path=str(file))
     subject.run("reflect")
     subject.run("embed")
+
+
+def time_intake(subjects: list[Subject], transcripts: list[tuple[Path, Path]]) -> None:
+    """Take turns, since the machine's speed drifts by more than the releases may differ."""
+    times = defaultdict(list)
+    for subject in subjects * INTAKE_RUNS:
+        shutil.rmtree(subject.vault, ignore_errors=True)
+        times[subject.name].append(seconds(take_in, subject, transcripts))
+        subject.run("daemon", "stop")
+    for name, taken in times.items():
+        print(f"{name}, taking in the sessions: {median(taken):.0f} s ({min(taken):.0f} to {max(taken):.0f})")
 
 
 def year_of(transcripts: list[tuple[Path, Path]]) -> Iterator[list[Turn]]:
@@ -199,9 +211,7 @@ def measure(data: dict[str, Any], work: Path, baseline: str | None, has_year: bo
     subjects += [Subject(BASELINE, baseline, work / "baseline")] if baseline else []
     year = Subject("A year", program.command()[0], work / "year")
     try:
-        for subject in subjects:
-            if not subject.vault.exists():
-                print(f"{subject.name}, taking in the sessions: {seconds(take_in, subject, transcripts):.0f} s")
+        time_intake([subject for subject in subjects if not subject.vault.exists()], transcripts)
         if has_year:
             if not year.vault.exists():
                 make_year(year.vault, transcripts)
