@@ -16,8 +16,8 @@ from clawvault.errors import LimitExceeded, NotFound
 from clawvault.index import passages
 from clawvault.model import STATE_FOLDER
 from clawvault.projects.locations import locate
-from clawvault.session import told
-from clawvault.session.told import Told
+from clawvault.recall import told
+from clawvault.recall.told import Told
 from clawvault.store import Store
 from clawvault.text import dates, session_lines, values
 from clawvault.work.model import Task

@@ -20,8 +20,9 @@ from clawvault.hosts import NAMES, coding_agent
 from clawvault.hosts.hook_file import HookFile
 from clawvault.hosts.host import Call, load
 from clawvault.projects.exclusions import is_excluded
-from clawvault.session import records, told, upkeep
-from clawvault.session.told import Told
+from clawvault.recall import told
+from clawvault.recall.told import Told
+from clawvault.session import records, upkeep
 from clawvault.text import tokens
 from clawvault.text.redact import redact
 from clawvault.text.slugs import one_line

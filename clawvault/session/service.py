@@ -8,12 +8,12 @@ from clawvault.notes.screening import screened
 from clawvault.projects.directory import Directory
 from clawvault.projects.locations import locate
 from clawvault.projects.scope import visible
+from clawvault.recall.told import Told, entries
 from clawvault.session import checkpoints, handoffs, records
 from clawvault.session.briefing import DeadSession
 from clawvault.session.checkpoints import Checkpoint
 from clawvault.session.handoffs import Handoff
 from clawvault.session.recap import Recap, recap
-from clawvault.session.told import Told, entries
 from clawvault.store import Store
 from clawvault.text import line_ends
 from clawvault.text.redact import redact_id

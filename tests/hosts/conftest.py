@@ -68,7 +68,7 @@ class Claude:
         self.said(text)
         return given
 
-    def said(self, text, role="user"):
+    def said(self, text, role="user", **fields):
         self.lines += 1
         line = {
             "type": role,
@@ -76,6 +76,7 @@ class Claude:
             "parentUuid": f"{self.session}-{self.lines - 1}" if self.lines > 1 else None,
             "sessionId": self.session,
             "message": {"role": role, "content": text},
+            **fields,
         }
         with self.transcript.open("a", encoding="utf-8") as file:
             file.write(json.dumps(line) + "\n")

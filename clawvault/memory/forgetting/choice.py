@@ -20,6 +20,7 @@ from clawvault.model import Note
 from clawvault.notes.writing import read_note
 from clawvault.projects.directory import Directory
 from clawvault.projects.scope import visible
+from clawvault.recall import told
 from clawvault.store import Store
 from clawvault.text import frontmatter, restatement, session_lines, session_quotes, splice, statement_lines, values
 from clawvault.text.documents import project_of
@@ -64,6 +65,7 @@ class Choice:
         self._notes: dict[str, Note] = {}
         self._edits: dict[str, Callable[[str], str]] = {}
         self._removals: list[Removal] = []
+        self._logged: list[Removal] = []
         self._takes_memories = False
         self.texts: list[str] = []
         """The sentences that it forgets."""
@@ -133,22 +135,27 @@ class Choice:
         notes = self._index.notes.where("role NOT IN ('raw', 'journal', 'attachment', 'excluded')")
         # The index holds nothing of a note that Obsidian excludes.
         excluded = (path for path in self._index.notes.paths_with_role("excluded") if path.lower().endswith(".md"))
+
+        def holds_text(line: str) -> bool:
+            return f" {' '.join(words)} " in f" {' '.join(restatement.words_of(line))} "
+
         for note in (*notes, *map(self._read_whole, excluded)):
-            self._add_lines_holding(
-                note, lambda line: f" {' '.join(words)} " in f" {' '.join(restatement.words_of(line))} "
-            )
+            self._add_lines_holding(note, holds_text)
+        self._logged = [each for _, each in self._in_the_log() if holds_text(each.text)]
 
     def add_session(self, typed: str) -> str:
         """Add a session by its key or the start of it, and return the key."""
         handoffs = [*self._index.notes.select(type="handoff"), *self._index.notes.select(type=session_lines.TYPE)]
         known = {values.text_of(note.frontmatter, "sessionKey") or "" for note in handoffs}
-        known.update(statements.sessions(self._index.database))
+        logged = self._in_the_log()
+        known.update(statements.sessions(self._index.database), (session for session, _ in logged))
         keys = [typed] if typed in known else sorted(key for key in known if len(typed) >= 6 and key.startswith(typed))
         if len(keys) > 1:
             raise Conflict(f"{typed!r} fits several sessions: {', '.join(keys[:10])}.", "Give one of those.")
         if not (typed and keys):
             raise NotFound(f"There is no session {typed[:80]!r}.", "`vault get` on one of its turns shows its key.")
         self._entries["session"].add(digest(keys[0]))
+        self._logged = [each for session, each in logged if session == keys[0]]
         self._notes |= {
             each.path: each for each in handoffs if values.text_of(each.frontmatter, "sessionKey") == keys[0]
         }
@@ -179,9 +186,15 @@ class Choice:
             cited = source_turn(item.content)
             if cited and cited in self._entries["turn"] and item.path not in self._notes:
                 found.notes.append(item)
+        if not (found.changes or found.notes):  # The log is emptied anyway, and is named only where it is all.
+            found.cleaner.removals |= dict.fromkeys(self._logged)
         for note in found.notes:
             self._entries["note"].update(set(fingerprints(note.frontmatter, note.content)[:2]) - self._of_others(note))
         return found
+
+    def _in_the_log(self) -> list[tuple[str, Removal]]:
+        """List the sessions and prompts in the hooks' log, which alone knows of a turn that is still under way."""
+        return [(each.session, Removal(path, line, each.prompt)) for path, line, each in told.placed(self._store)]
 
     def _add_statement(self, id: str, text: str, turn: str, project: str | None) -> None:
         self._entries["statement"].add(id)

@@ -93,7 +93,7 @@ def forget(
         ids, lines = tuple(note.id for note in found.notes), tuple(found.cleaner.removals)
         if dry_run:
             return Forgotten(way_back.names[0], False, text=text, notes=ids, lines=lines)
-        if matching is not None and not (ids or found.changes or purge):
+        if matching is not None and not (ids or lines or found.changes or purge):
             raise NotFound("Nothing in the vault holds that text.", "Look for it with `vault search`.")
         retired, paths = store.fresh().notes.retired(), {note.path for note in found.notes}
         into = (link for path in paths for link in store.index.links.into(path))

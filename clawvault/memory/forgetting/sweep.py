@@ -55,7 +55,8 @@ class Sweep:
 
     def run(self, way_back: undo.Undo, rewrite_sessions: RewriteSessions) -> None:
         files = self.store.files
-        if not self.tombstone.is_purged and (self.changes or self.notes):
+        takes_any = self.cleaner.is_new or self.changes or self.notes
+        if takes_any and not self.tombstone.is_purged:
             way_back.changes += [each for each in self.changes if "/local/" not in each.path]
             way_back.notes = list(dict.fromkeys([*way_back.notes, *(note.path for note in self.notes)]))
             way_back.sessions = sorted({*way_back.sessions, *self.cleaner.sessions})
@@ -88,7 +89,7 @@ class Sweep:
         summaries.remove_stale_lines(self.store)
         if self.tombstone.is_purged:
             self._erase(way_back)
-        elif self.changes or self.notes:
+        elif takes_any:
             self.store.index.delete_derived_files()
 
     def _changed(self, path: str, text: str) -> str:

@@ -10,6 +10,7 @@ from datetime import datetime
 from pathlib import Path
 
 from clawvault.files.paths import inside
+from clawvault.model import STATE_FOLDER
 from clawvault.store import Store
 
 # When the newer file is full it becomes the older one.
@@ -43,13 +44,18 @@ def add(store: Store, entry: Told) -> None:
 
 def entries(store: Store) -> list[Told]:
     """Return the log, oldest first."""
+    return [entry for _, _, entry in placed(store)]
+
+
+def placed(store: Store) -> list[tuple[str, int, Told]]:
+    """Return each entry after the path and line where it stands."""
     found = []
     for file in filter(Path.is_file, _files(store)):
-        for line in file.read_bytes().splitlines():
+        for number, line in enumerate(file.read_bytes().splitlines(), 1):
             with suppress(TypeError, ValueError):
                 entry = Told(**json.loads(line))
                 if datetime.fromisoformat(entry.time) and isinstance(entry.text, str):
-                    found.append(entry)
+                    found.append((f"{STATE_FOLDER}/cache/{file.name}", number, entry))
     return found
 
 
