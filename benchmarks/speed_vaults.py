@@ -66,8 +66,12 @@ def _with_attached(database: Database, file: Path, sql: str) -> None:
 def fill_with_synthetic_vectors(vault: Vault) -> None:
     """A sample gets real vectors, and the rest noisy copies of those. Random ones would match no query at all."""
     coverage = vault._recall.coverage()
-    vault._recall.embed(limit=max(_REAL_SAMPLE - coverage.embedded, 0))
     database, model = vault._store.index.database, embedder_name(vault._store.config)
+    wanted = max(_REAL_SAMPLE - coverage.embedded, 0)
+    # The sample is drawn from the whole vault, by putting it at the head of the backlog.
+    drawn = "SELECT digest FROM backlog ORDER BY digest LIMIT ?"
+    database.rows(f"UPDATE backlog SET place = place + (1 << 40) WHERE digest IN ({drawn})", (wanted,))
+    vault._recall.embed(limit=wanted)
     sample = database.rows("SELECT whole, body, words FROM vectors LIMIT ?", (_REAL_SAMPLE,))
     random = np.random.default_rng(7)
     while waiting := backlog.take(database, 5000):

@@ -10,8 +10,8 @@ def switch_to(database: Database, model: str) -> None:
             connection.execute("UPDATE backlog_model SET model = ?", (model,))
             connection.execute("DELETE FROM backlog")
             connection.execute(
-                "INSERT INTO backlog SELECT DISTINCT digest FROM passages WHERE NOT EXISTS"
-                " (SELECT 1 FROM vectors WHERE vectors.digest = passages.digest AND model = ?)",
+                "INSERT OR IGNORE INTO backlog (digest) SELECT digest FROM passages WHERE NOT EXISTS"
+                " (SELECT 1 FROM vectors WHERE vectors.digest = passages.digest AND model = ?) ORDER BY key",
                 (model,),
             )
 
@@ -30,9 +30,13 @@ def passages_waiting(database: Database) -> int:
 
 
 def take(database: Database, most: int) -> list[tuple[int, str, str, str]]:
-    """The digest, label, lead and text of some that wait."""
+    """Return the digest, label, lead and text of the latest that wait.
+
+    So what was just said does not wait for an import, and neighbours, which a search reads together, share a page.
+    """
     return database.rows(
         "SELECT backlog.digest, label, lead, text FROM backlog CROSS JOIN passages"
-        " ON passages.key = (SELECT key FROM passages WHERE digest = backlog.digest LIMIT 1) LIMIT ?",
+        " ON passages.key = (SELECT key FROM passages WHERE digest = backlog.digest LIMIT 1)"
+        " ORDER BY place DESC LIMIT ?",
         (most,),
     )

@@ -74,8 +74,8 @@ CREATE TABLE vectors (
 CREATE INDEX vectors_by_key ON vectors (key, digest, model);
 -- The sign bits of every `whole`, many to a row, at the place that its key gives. `stamp` changes when they do.
 CREATE TABLE codes (block INTEGER PRIMARY KEY, stamp INTEGER NOT NULL, bits BLOB NOT NULL);
--- The digests that lack a vector from the one model in `backlog_model`.
-CREATE TABLE backlog (digest INTEGER PRIMARY KEY);
+-- The digests that lack a vector from the one model in `backlog_model`, in the order of their passages.
+CREATE TABLE backlog (place INTEGER PRIMARY KEY, digest INTEGER NOT NULL UNIQUE);
 CREATE TABLE backlog_model (model TEXT NOT NULL);
 INSERT INTO backlog_model VALUES ('');
 """
@@ -236,8 +236,9 @@ def add(connection: apsw.Connection, rows: list[tuple[Any, ...]]) -> None:
     connection.executemany(f"INSERT INTO passages VALUES (NULL{', ?' * len(rows[0])})", rows)
     connection.execute("UPDATE passage_count SET total = total + ?", (len(rows),))
     connection.execute(
-        "INSERT OR IGNORE INTO backlog SELECT digest FROM passages WHERE key > ? AND NOT EXISTS"
-        " (SELECT 1 FROM vectors WHERE digest = passages.digest AND model = (SELECT model FROM backlog_model))",
+        "INSERT OR IGNORE INTO backlog (digest) SELECT digest FROM passages WHERE key > ? AND NOT EXISTS"
+        " (SELECT 1 FROM vectors WHERE digest = passages.digest AND model = (SELECT model FROM backlog_model))"
+        " ORDER BY key",
         (last,),
     )
     connection.execute(

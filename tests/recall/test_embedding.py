@@ -41,6 +41,15 @@ def test_a_read_leaves_a_long_backlog_and_embed_resumes(vault, store, write, mod
     assert vault.context("tray 17").notices == ()
 
 
+def test_what_was_just_written_does_not_wait_for_an_older_backlog(store, write, model):
+    write("old.md", "\n\n".join(f"Tray {number}." for number in range(2 * INLINE_BACKLOG)))
+    assert Recall(store).embed(limit=1) == 1
+    write("new.md", "Orders close at four.")
+    assert Recall(store).embed(limit=1) == 1
+    waiting = [text for *_, text in backlog.take(store.index.database, -1)]
+    assert waiting == [f"Tray {number}." for number in reversed(range(2 * INLINE_BACKLOG - 1))]
+
+
 def test_fastembed_and_the_direct_route_agree(model):
     fresh = embedder.Embedder(EMBEDDERS["english"])
     texts = ["A short text.", "long " * 400]
