@@ -98,7 +98,10 @@ class Store:
     @property
     def obsidian(self) -> obsidian_settings.ObsidianSettings:
         """Obsidian's settings as they are on disk now."""
-        folder = joined(self.root, self.config.get(CONFIG_FOLDER))
+        return self._obsidian_by(self.config)
+
+    def _obsidian_by(self, config: Config) -> obsidian_settings.ObsidianSettings:
+        folder = joined(self.root, config.get(CONFIG_FOLDER))
         version = obsidian_settings.version(folder)
         if self._obsidian is None or self._obsidian[0] != version:
             self._obsidian = (version, obsidian_settings.read(folder))
@@ -108,7 +111,7 @@ class Store:
     def habits(self) -> Habits:
         config = self.config
         rules = ((kind, rule) for kind, key in (("person", PEOPLE), ("project", PROJECTS)) for rule in config.get(key))
-        return replace(self.obsidian.habits, kinds=tuple(rules))
+        return replace(self._obsidian_by(config).habits, kinds=tuple(rules))
 
     @property
     def clock(self) -> Clock:
