@@ -284,6 +284,8 @@ class Vault:
         from clawvault.capture.forgotten import session_rewriter
         from clawvault.memory.forgetting.service import forget
 
+        if id is None and not dry_run:  # It may be in a turn that is still under way.
+            self.ledger.observe_pending(use_llm=False)
         what = {"matching": matching, "session": session, "project": project}
         return forget(self._store, session_rewriter(self._store), id, **what, purge=purge, dry_run=dry_run)
 

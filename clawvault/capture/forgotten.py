@@ -53,6 +53,8 @@ def _what_is_left(tombstone: Tombstone, record: Record) -> Record | None:
     if tombstone.takes_whole(record.id, record.session, record.project, record.time):
         tombstone.answered.add(record.session)
         return None
+    if tombstone.takes_reply(record.role, record.session, record.time):
+        return None
     call = record.tool
     said = "\n".join([call.command or "", call.error or "", *call.files]) if call else record.text
     left = tombstone.cut(said, record.id, record.role, record.project, record.time, record.session)

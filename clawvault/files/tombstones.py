@@ -49,6 +49,8 @@ class Tombstone:
     entries: defaultdict[Kind, set[str]] = field(default_factory=lambda: defaultdict(set))
     answered: set[str | None] = field(default_factory=set)
     """While turns are read: the sessions whose last message from the person had it."""
+    resumed: set[str] = field(default_factory=set)
+    """While turns are read: the forgotten sessions in which a person has spoken since."""
 
     @classmethod
     def new(cls, now: datetime) -> "Tombstone":
@@ -75,6 +77,14 @@ class Tombstone:
             entries["project"] and project and digest(name_key(project)) in entries["project"]
         )
         return turn in entries["turn"] or bool(is_part and time <= self.time)
+
+    def takes_reply(self, role: str, session: str | None, time: datetime) -> bool:
+        """Given a forgotten session's later turns in order, tell whether this is of the answer that was under way."""
+        if not (session and time <= self.time + _REPLY_TIME and digest(session) in self.entries["session"]):
+            return False
+        if role in ("user", "other"):
+            self.resumed.add(session)
+        return session not in self.resumed
 
     def spans(
         self, text: str, turn: str, role: str, project: str | None, time: datetime, session: str | None = None

@@ -30,7 +30,7 @@ def passages_waiting(database: Database) -> int:
 
 
 def take(database: Database, most: int) -> list[tuple[int, str, str, str]]:
-    """Return the digest, label, lead and text of the latest that wait.
+    """Return the digest, label, lead and text of some that wait, the last indexed first.
 
     So what was just said does not wait for an import, and neighbours, which a search reads together, share a page.
     """

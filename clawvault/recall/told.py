@@ -54,7 +54,8 @@ def placed(store: Store) -> list[tuple[str, int, Told]]:
         for number, line in enumerate(file.read_bytes().splitlines(), 1):
             with suppress(TypeError, ValueError):
                 entry = Told(**json.loads(line))
-                if datetime.fromisoformat(entry.time) and isinstance(entry.text, str):
+                texts = (entry.host, entry.event, entry.session, entry.prompt, entry.text)
+                if datetime.fromisoformat(entry.time) and all(isinstance(each, str) for each in texts):
                     found.append((f"{STATE_FOLDER}/cache/{file.name}", number, entry))
     return found
 

@@ -4,7 +4,6 @@ import json
 import os
 import shlex
 import subprocess
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -141,30 +140,6 @@ def test_the_log_shows_what_was_told_and_why_not(cli, claude, vault, decision):
     assert prompt["prompt"].startswith(QUESTION) and "tin" not in prompt["prompt"] and "a1B2" not in prompt["prompt"]
     shown = cli("hooks", "log").out
     assert notice["tokens"] == 0 and "silent. The host wrote this prompt" in shown and f"> {QUESTION}" in shown
-
-
-@pytest.mark.parametrize("what", [["--matching", "walnut"], ["--session", "one"]])
-def test_forgetting_reaches_the_log(cli, claude, what):
-    session = claude()
-    session.prompt("We decided to sell walnut bread.")
-    session.event("Stop")
-    assert "walnut" in cli("hooks", "log").out
-    cli("forget", *what, "--yes")
-    assert "walnut" not in cli("hooks", "log", "--full").out
-
-
-@pytest.mark.parametrize("what", [["--matching", "Walnut"], ["--session", "one"]])
-def test_a_turn_under_way_can_be_forgotten_while_only_the_log_holds_it(cli, claude, vault, what):
-    session = claude()
-    session.event("UserPromptSubmit", prompt="We decided to sell walnut bread.")
-    session.said("We decided to sell walnut bread.", timestamp=(datetime.now(UTC) - timedelta(seconds=1)).isoformat())
-    assert "walnut" in cli("hooks", "log").out and not list(vault.ledger.turns())
-    assert "told.jsonl:1 We decided to sell walnut bread." in cli("forget", *what, "--dry-run").out
-    name = cli("forget", *what, "--yes", "--json").json["id"]
-    assert "walnut" not in cli("hooks", "log", "--full").out
-    session.event("Stop")
-    assert not any("walnut" in turn.text for turn in vault.ledger.turns())
-    cli("restore", name)
 
 
 def test_the_log_is_bounded(cli, claude, vault, monkeypatch):

@@ -43,8 +43,11 @@ def forget(
     vault: VaultOption = None,
 ) -> None:
     """Take something out of every copy and out of recall, and move it to the trash."""
-    run = partial(open_vault(vault).forget, id, matching=matching, session=session, project=project, purge=purge)
+    opened = open_vault(vault)
+    run = partial(opened.forget, id, matching=matching, session=session, project=project, purge=purge)
     must_ask = not yes and (matching is not None or (id is None and sys.stdin.isatty()))
+    if must_ask and not dry_run:  # As `forget` will, so that the list is whole.
+        opened.ledger.observe_pending(use_llm=False)
     if dry_run or must_ask:
         found = run(dry_run=True)
         if json:

@@ -13,6 +13,7 @@ from clawvault.files.tombstones import MARK, Tombstone, digest, fingerprints
 from clawvault.index import statements
 from clawvault.memory import lookup
 from clawvault.memory.days import without_entries
+from clawvault.memory.forgetting import undo
 from clawvault.memory.forgetting.cleaner import Cleaner, Removal
 from clawvault.memory.forgetting.sweep import Sweep, our_files
 from clawvault.memory.lookup import Said
@@ -149,6 +150,9 @@ class Choice:
         known = {values.text_of(note.frontmatter, "sessionKey") or "" for note in handoffs}
         logged = self._in_the_log()
         known.update(statements.sessions(self._index.database), (session for session, _ in logged))
+        if self._tombstone.is_purged:
+            names = (each.names[0].partition(":") for each in undo.every(self._store.files))
+            known.update(key for kind, _, key in names if kind == "session")
         keys = [typed] if typed in known else sorted(key for key in known if len(typed) >= 6 and key.startswith(typed))
         if len(keys) > 1:
             raise Conflict(f"{typed!r} fits several sessions: {', '.join(keys[:10])}.", "Give one of those.")
@@ -193,8 +197,12 @@ class Choice:
         return found
 
     def _in_the_log(self) -> list[tuple[str, Removal]]:
-        """List the sessions and prompts in the hooks' log, which alone knows of a turn that is still under way."""
-        return [(each.session, Removal(path, line, each.prompt)) for path, line, each in told.placed(self._store)]
+        """List each prompt in the hooks' log and each line that the agent was told, after its session."""
+        return [
+            (entry.session, Removal(path, number, line))
+            for path, number, entry in told.placed(self._store)
+            for line in filter(None, [entry.prompt, *entry.text.split("\n")])
+        ]
 
     def _add_statement(self, id: str, text: str, turn: str, project: str | None) -> None:
         self._entries["statement"].add(id)

@@ -102,6 +102,9 @@ def forget(
         found.run(way_back, rewrite_sessions)
         if not found.problems:
             mark_swept(store, found.tombstone)
+        if purge and (session or project):
+            for trashed in [each for each in undo.every(store.files) if each.names[0] == names[0]]:
+                _purge_trashed(store, trashed, rewrite_sessions)
         index, touched = store.fresh(), {*paths, *(each.path for each in found.changes)}
         successorless = {old for old, new in retired.items() if new in paths}
         return Forgotten(
