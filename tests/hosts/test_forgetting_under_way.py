@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from clawvault import Vault
+from tests.hooked import holding
 
 DECISION = "We decided to sell walnut bread."
 BOTH_WAYS = pytest.mark.parametrize("what", [["--matching", "Walnut"], ["--session", "one"]])
@@ -19,10 +20,6 @@ def say(session, text, role="user"):
 
 def stored(vault):
     return " ".join(turn.text for turn in vault.ledger.turns())
-
-
-def holding(vault, word):
-    return [file for file in vault.root.rglob("*") if file.is_file() and word.encode() in file.read_bytes()]
 
 
 @BOTH_WAYS
@@ -87,6 +84,6 @@ def test_a_purge_reaches_what_the_same_request_put_in_the_trash(cli, claude, vau
     with Vault(vault.root, project="bakery") as bakery:
         bakery.ledger.observe(session.transcript)
     cli("forget", *what, "--yes")
-    assert holding(vault, "walnut")
+    assert holding(vault.root, "walnut")
     cli("forget", *what, "--yes", "--purge")
-    assert holding(vault, "walnut") == []
+    assert holding(vault.root, "walnut") == []

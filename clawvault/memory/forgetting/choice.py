@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from datetime import date
 from functools import lru_cache
@@ -66,7 +66,8 @@ class Choice:
         self._notes: dict[str, Note] = {}
         self._edits: dict[str, Callable[[str], str]] = {}
         self._removals: list[Removal] = []
-        self._logged: list[Removal] = []
+        self._logged: Iterable[Removal] = ()
+        """Searched only if no other file holds anything."""
         self._takes_memories = False
         self.texts: list[str] = []
         """The sentences that it forgets."""
@@ -142,13 +143,13 @@ class Choice:
 
         for note in (*notes, *map(self._read_whole, excluded)):
             self._add_lines_holding(note, holds_text)
-        self._logged = [each for _, each in self._in_the_log() if holds_text(each.text)]
+        self._logged = (each for _, each in self._in_the_log() if holds_text(each.text))
 
     def add_session(self, typed: str) -> str:
         """Add a session by its key or the start of it, and return the key."""
         handoffs = [*self._index.notes.select(type="handoff"), *self._index.notes.select(type=session_lines.TYPE)]
         known = {values.text_of(note.frontmatter, "sessionKey") or "" for note in handoffs}
-        logged = self._in_the_log()
+        logged = list(self._in_the_log())
         known.update(statements.sessions(self._index.database), (session for session, _ in logged))
         if self._tombstone.is_purged:
             names = (each.names[0].partition(":") for each in undo.every(self._store.files))
@@ -196,13 +197,11 @@ class Choice:
             self._entries["note"].update(set(fingerprints(note.frontmatter, note.content)[:2]) - self._of_others(note))
         return found
 
-    def _in_the_log(self) -> list[tuple[str, Removal]]:
-        """List each prompt in the hooks' log and each line that the agent was told, after its session."""
-        return [
-            (entry.session, Removal(path, number, line))
-            for path, number, entry in told.placed(self._store)
-            for line in filter(None, [entry.prompt, *entry.text.split("\n")])
-        ]
+    def _in_the_log(self) -> Iterator[tuple[str, Removal]]:
+        """Yield each prompt in the hooks' log and each line that the agent was told, after its session."""
+        for path, number, entry in told.placed(self._store):
+            for line in filter(None, [entry.prompt, *entry.text.split("\n")]):
+                yield entry.session, Removal(path, number, line)
 
     def _add_statement(self, id: str, text: str, turn: str, project: str | None) -> None:
         self._entries["statement"].add(id)
